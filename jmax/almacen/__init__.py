@@ -1,0 +1,1 @@
+"""The encrypted database: where it is, its key, its schema and its connections."""

@@ -1,0 +1,48 @@
+"""The `jmax` command. Each subcommand is a module with `opciones` and `ejecutar`."""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from jmax.cli.argumentos import Analizador
+from jmax.cli.consola import avisar, preparar_salida
+from jmax.errores import ErrorJmax
+from jmax.idioma import _, marcar
+
+ORDENES = {
+    "traza": marcar("Muestra el tablero. Solo lee."),
+    "importar": marcar("Guarda los turnos de archivos JSON Lines."),
+    "calificar": marcar("Pone estrellas a una respuesta."),
+    "pistas": marcar("Lista, fija o quita las pistas de harness.py, o deshace un cambio."),
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    preparar_salida()
+    analizador = Analizador(prog="jmax", description=_("El harness de JMAX, desde la consola."))
+    analizador.con_version()
+    ordenes = analizador.add_subparsers(dest="orden", required=True, title=_("órdenes"))
+    for nombre, ayuda in ORDENES.items():
+        orden = ordenes.add_parser(nombre, help=_(ayuda), description=_(ayuda))
+        if nombre in argv[:1]:  # only the command in use pays for its imports
+            modulo = import_module(f"jmax.cli.{nombre}")
+            modulo.opciones(orden)
+    try:
+        if not argv:
+            analizador.print_help()
+            return 0
+        opciones = analizador.parse_args(argv)
+        modulo.ejecutar(opciones)
+        sys.stdout.flush()
+    except ErrorJmax as error:
+        avisar(str(error))
+        return 1
+    except KeyboardInterrupt:
+        avisar(_("Interrumpido."))
+        return 130
+    except BrokenPipeError:
+        # The reader has had enough, as `head` does. Python flushes once more at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0

@@ -1,0 +1,49 @@
+"""Plain text for a console or a pipe."""
+
+import io
+import re
+import sys
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+# A trace must not move the cursor, recolour the terminal or reverse the line.
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def preparar_salida() -> None:
+    """Python already writes Unicode to a Windows console; a pipe would get the ANSI code page."""
+    for flujo in (sys.stdout, sys.stderr):
+        if isinstance(flujo, io.TextIOWrapper):
+            flujo.reconfigure(encoding="utf-8", errors="replace")
+
+
+def decir(texto: str = "") -> None:
+    print(_CONTROL.sub(" ", texto))
+
+
+def avisar(texto: str) -> None:
+    print(_CONTROL.sub(" ", texto), file=sys.stderr)
+
+
+def en_una_linea(texto: str, maximo: int | None = None) -> str:
+    texto = " ".join(texto.split())
+    return texto if maximo is None or len(texto) <= maximo else texto[: maximo - 1] + "…"
+
+
+def _ancho(texto: str) -> int:
+    if texto.isascii():
+        return len(texto)
+    anchas = sum(unicodedata.east_asian_width(letra) in "WF" for letra in texto)
+    return len(texto) + anchas - sum(unicodedata.combining(letra) > 0 for letra in texto)
+
+
+def tabla(alineacion: str, filas: Iterable[Sequence[object]]) -> None:
+    """Print rows in columns; `alineacion` has a `<` or a `>` for each."""
+    celdas = [[en_una_linea(str(celda)) for celda in fila] for fila in filas]
+    anchos = [max(map(_ancho, columna)) for columna in zip(*celdas, strict=True)]
+    for fila in celdas:
+        trozos = []
+        for celda, ancho, lado in zip(fila, anchos, alineacion, strict=True):
+            relleno = " " * (ancho - _ancho(celda))
+            trozos.append(celda + relleno if lado == "<" else relleno + celda)
+        decir("  " + "  ".join(trozos).rstrip())

@@ -1,0 +1,1 @@
+"""The rules of the domain. No Qt and no network."""

@@ -1,0 +1,258 @@
+"""What a host program uses: record a turn, get the hint for an error, get a model's budget."""
+
+import json
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Self, TypeVar
+
+import msgspec
+
+from jmax.almacen.apertura import abrir
+from jmax.almacen.base import Base
+from jmax.almacen.cerrojo import Cerrojo, tomado
+from jmax.core import calificaciones, desatascar, pistas, traza
+from jmax.core.archivo import Archivo
+from jmax.core.filtro import VIVO
+from jmax.core.pistas import Pista
+from jmax.core.presupuestos import Ajustador, Presupuesto
+from jmax.core.promocion import Promotor
+from jmax.core.turno import MAX_SEGUNDOS, ORIGEN_LOCAL, Donde, Paso, Turno, guardable
+from jmax.errores import ErrorJmax
+from jmax.idioma import _
+
+_T = TypeVar("_T")
+
+
+class Registro:
+    """An open database and the hints in force. Threads may share it."""
+
+    def __init__(self, base: Base | None = None, *, harness: Path | None = None) -> None:
+        """Without `base` it opens the user's database, and closes it at the end."""
+        self._propia = base is None
+        self.base = base or abrir()
+        self._promotor = Promotor(self.base, Archivo(harness))
+        self.aviso: str | None = None  # why harness.py is not in use as it stands, for the user
+        self._proceso = os.urandom(8).hex()
+        with self.base.escritura():  # so that nobody sweeps the lock before it is taken
+            self._vivo = Cerrojo(_cerrojo_de(self.base, self._proceso))
+        cerrar_interrumpidos(self.base)
+        self._fijas()
+
+    @contextmanager
+    def turno(
+        self,
+        modelo: str,
+        pregunta: str | None = None,
+        *,
+        donde: Donde | None = None,
+        chat: str | None = None,
+        respuesta_id: str | None = None,
+        id: str | None = None,
+        inicio: datetime | None = None,
+        reloj: Callable[[], float] = time.monotonic,
+    ) -> Iterator["TurnoEnCurso"]:
+        """Record one question. It is fulfilled if it ends with an answer and was not cut.
+
+        `reloj` gives seconds; one that stands still keeps a wait out of the turn's duration.
+        """
+        id = id or os.urandom(12).hex()
+        datos = _validado(
+            Turno,
+            id=id,
+            origen=ORIGEN_LOCAL,
+            modelo=modelo,
+            chat=str(id if chat is None else chat),
+            respuesta_id=str(id if respuesta_id is None else respuesta_id),
+            pasos=[],
+            donde=donde,
+            inicio=(inicio or datetime.now(UTC)).astimezone(UTC),
+            pregunta=pregunta,
+        )
+        with self.base.escritura() as con:
+            n = traza.empezar(con, datos, self._proceso)
+        turno = TurnoEnCurso(self.base, n, datos, reloj)
+        try:
+            yield turno
+        except BaseException:
+            datos.interrumpido = datos.respuesta is None and not datos.agotado
+            raise
+        finally:
+            datos.segundos = turno.segundos
+            _cerrar(self.base, n, datos)
+
+    def pista(self, herramienta: str, error: str | BaseException | None) -> Pista | None:
+        """What to tell the model after this failure. Pass it on to `paso`, to measure it."""
+        firma = pistas.firma(guardable(herramienta), _texto(error))
+        fijas = self._fijas()
+        historial = None
+        if firma is not None and firma not in fijas:
+            with self.base.lectura() as con:
+                historial = next(iter(pistas.historiales(con, VIVO, firma=firma)), None)
+        return pistas.elegir(herramienta, firma, fijas, historial)
+
+    def presupuesto(self, modelo: str, donde: Donde | None) -> Presupuesto:
+        with self.base.lectura() as con:
+            return Ajustador(con, replace(VIVO, modelo=modelo)).ajuste(modelo, donde).presupuesto
+
+    def escalera(self, modelo: str) -> list[str]:
+        """The rungs, in the order in which to try them on this model."""
+        with self.base.lectura() as con:
+            return desatascar.orden(desatascar.escalera(con, replace(VIVO, modelo=modelo)))
+
+    def aprender_de(self, origen: str, activo: bool = True) -> None:
+        """Let an imported source feed the live hints, caps and ladder, or stop it."""
+        with self.base.escritura(duradera=True) as con:
+            if activo:
+                con.execute("INSERT OR IGNORE INTO origenes_vivos VALUES (?)", (origen,))
+            elif origen != ORIGEN_LOCAL:
+                con.execute("DELETE FROM origenes_vivos WHERE origen = ?", (origen,))
+
+    def _fijas(self) -> dict[str, str]:
+        try:
+            fijas = self._promotor.sincronizar()
+            self.aviso = fijas.problema
+        except ErrorJmax as error:  # the hints can be used though they cannot be recorded
+            fijas = self._promotor.fijas()
+            self.aviso = str(error)
+        return dict(fijas.pistas)
+
+    def cerrar(self) -> None:
+        self._vivo.soltar()
+        _cerrojo_de(self.base, self._proceso).unlink(missing_ok=True)
+        if self._propia:
+            self.base.cerrar()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_excepcion: object) -> None:
+        self.cerrar()
+
+
+class TurnoEnCurso:
+    """An open turn. Each step is committed when it is added."""
+
+    def __init__(self, base: Base, n: int, datos: Turno, reloj: Callable[[], float]) -> None:
+        self._base = base
+        self._n = n
+        self._datos = datos
+        self._reloj = reloj
+        self._comienzo = reloj()
+        self.id, self.chat, self.respuesta_id = datos.id, datos.chat, datos.respuesta_id
+
+    @property
+    def segundos(self) -> float:
+        return min(max(self._reloj() - self._comienzo, 0.0), MAX_SEGUNDOS)
+
+    def paso(
+        self,
+        herramienta: str,
+        argumentos: object = None,
+        *,
+        resultado: object = None,
+        error: str | BaseException | None = None,
+        segundos: float | None = None,
+        pista: Pista | str | None = None,
+        peldano: str | None = None,
+        avanzo: bool | None = None,
+        ronda: int | None = None,
+        tokens: int | None = None,
+    ) -> None:
+        """Add a tool call, which failed if `error` is not None."""
+        paso = _validado(
+            Paso,
+            herramienta=herramienta,
+            ok=error is None,
+            argumentos=_texto(argumentos),
+            resultado=_texto(resultado),
+            error=_texto(error),
+            segundos=segundos,
+            fin=self.segundos,
+            ronda=ronda,
+            tokens=tokens,
+            pista=pista.texto if isinstance(pista, Pista) else pista,
+            pista_clave=pista.clave if isinstance(pista, Pista) else None,
+            peldano=peldano,
+            avanzo=avanzo,
+        )
+        paso.preparar()
+        pasos = self._datos.pasos
+        with self._base.escritura() as con:
+            if self._datos.cumplio is not None:
+                raise ErrorJmax(_("El turno ya ha terminado: no admite más pasos."))
+            traza.anadir(con, self._n, len(pasos), paso)
+            pasos.append(paso)
+        self._sumar_tokens(tokens)
+
+    def responder(self, respuesta: str, *, tokens: int | None = None) -> None:
+        self._datos.respuesta = guardable(respuesta)
+        self._sumar_tokens(tokens)
+
+    def cortar(self, motivo: str) -> None:
+        """A budget ended the turn. `jmax.core.cortes.motivo` words the usual reasons."""
+        self._datos.agotado = guardable(motivo)
+
+    def silencio(self, segundos: float) -> None:
+        """Report a wait with no sign of life; the longest is kept."""
+        self._datos.silencio = min(max(self._datos.silencio or 0.0, segundos), MAX_SEGUNDOS)
+
+    def _sumar_tokens(self, tokens: int | None) -> None:
+        if tokens is not None:
+            self._datos.tokens = (self._datos.tokens or 0) + tokens
+
+
+def cerrar_interrumpidos(base: Base) -> None:
+    """Close the turns whose process died, with the steps they had."""
+    with base.lectura() as con:
+        abiertos = con.execute("SELECT turno, proceso FROM turnos_abiertos").fetchall()
+    for n, proceso in abiertos:
+        if tomado(_cerrojo_de(base, proceso)):
+            continue
+        with base.lectura() as con:
+            turno = traza.leer(con, n)
+        turno.interrumpido = True  # its duration stays unknown
+        turno.tokens = sum(paso.tokens or 0 for paso in turno.pasos) or None
+        _cerrar(base, n, turno)
+    muertos = [r for r in _cerrojo_de(base, "x").parent.glob("*.lock") if not tomado(r)]
+    if muertos:
+        with base.escritura():
+            for ruta in muertos:
+                if not tomado(ruta):
+                    ruta.unlink(missing_ok=True)
+
+
+def _cerrar(base: Base, n: int, turno: Turno) -> None:
+    with base.escritura() as con:
+        turno.cumplio = bool(turno.respuesta) and not turno.agotado
+        traza.cerrar(con, n, turno)
+        calificaciones.cruzar(base)
+
+
+def _cerrojo_de(base: Base, proceso: str) -> Path:
+    return base.ruta.with_suffix(".vivos") / f"{proceso}.lock"
+
+
+def _texto(valor: object) -> str | None:
+    if valor is None:
+        return None
+    if isinstance(valor, BaseException):
+        valor = f"{type(valor).__name__}: {valor}"
+    if not isinstance(valor, str):
+        try:
+            valor = json.dumps(valor, ensure_ascii=False, default=repr)
+        except (TypeError, ValueError):  # keys that are not text, or a cycle
+            valor = repr(valor)
+    return guardable(valor)
+
+
+def _validado(tipo: type[_T], **campos: object) -> _T:
+    limpios = {k: guardable(v) if isinstance(v, str) else v for k, v in campos.items()}
+    try:
+        return msgspec.convert(limpios, tipo)
+    except msgspec.ValidationError as error:
+        raise ErrorJmax(_("No se puede grabar: {causa}", causa=error)) from error

@@ -1,0 +1,167 @@
+"""Roll-ups by day, month and all time: how a turn adds to them, and how they are read.
+
+Every figure is an integer, so they equal a recount exactly, in any order of writes.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from jmax.almacen.base import Conexion
+from jmax.core import lectura
+from jmax.core.cortes import corte_de
+from jmax.core.filtro import SIEMPRE, Filtro
+from jmax.core.turno import Turno
+
+MICROS = 1_000_000
+
+
+class Tabla(NamedTuple):
+    nombre: str
+    claves: tuple[str, ...]
+    cifras: tuple[str, ...]
+
+
+TURNOS = Tabla(
+    "suma_turnos",
+    (),
+    (
+        *("turnos", "cumplidos", "pasos", "pasos2", "micros", "medidos"),
+        *("agotados", "callados", "tokens", "calificados", "estrellas"),
+    ),
+)
+HERRAMIENTAS = Tabla(
+    "suma_herramientas", ("herramienta",), ("llamadas", "fallos", "micros", "medidas")
+)
+FIRMAS = Tabla("suma_firmas", ("firma", "herramienta", "salida"), ("fallos", "casos"))
+PISTAS = Tabla(
+    "suma_pistas", ("herramienta", "clave", "texto"), ("dadas", "aciertos", "seguidas", "sirvieron")
+)
+PELDANOS = Tabla("suma_peldanos", ("peldano",), ("probado", "funciono"))
+
+_Filas = dict[tuple[Any, ...], list[tuple[int, ...]]]
+
+
+class Sumas:
+    """Gathers what some turns add, then writes each affected row once."""
+
+    def __init__(self, con: Conexion) -> None:
+        self._con = con
+        self._grupos: dict[tuple[str, str, str], int] = {}
+        self._filas: dict[Tabla, _Filas] = defaultdict(lambda: defaultdict(list))
+
+    def turno(self, turno: Turno, dia: int | None, casos: Sequence[lectura.Caso]) -> None:
+        dia = dia or SIEMPRE
+        grupo = self._grupo(turno.modelo, turno.donde, turno.origen)
+        pasos = turno.pasos
+        self._filas[TURNOS][dia, grupo].append(
+            (
+                *(1, bool(turno.cumplio), len(pasos), len(pasos) ** 2),
+                *(round((turno.segundos or 0) * MICROS), turno.segundos is not None),
+                *(bool(turno.agotado), corte_de(turno.agotado) == "silencio"),
+                *(turno.tokens or 0, 0, 0),
+            )
+        )
+        herramientas, firmas = self._filas[HERRAMIENTAS], self._filas[FIRMAS]
+        for paso in pasos:
+            medida = paso.segundos is not None
+            herramientas[dia, grupo, paso.herramienta].append(
+                (1, not paso.ok, round((paso.segundos or 0) * MICROS) if medida else 0, medida)
+            )
+            if paso.firma:
+                firmas[dia, grupo, paso.firma, paso.herramienta, ""].append((1, 0))
+        for caso in casos:
+            salida = "" if caso.salida is None else pasos[caso.salida].herramienta
+            firmas[dia, grupo, caso.firma, pasos[caso.paso].herramienta, salida].append((0, 1))
+        for i, *efecto in lectura.efectos(turno):
+            pista = (pasos[i].herramienta, pasos[i].pista_clave or "", pasos[i].pista)
+            self._filas[PISTAS][dia, grupo, *pista].append((1, *efecto))
+        for _paso, peldano, avanzo in lectura.intentos(turno):
+            self._filas[PELDANOS][dia, grupo, peldano].append((1, avanzo))
+
+    def estrellas(
+        self,
+        grupo: tuple[str, str | None, str],
+        dia: int | None,
+        antes: int | None,
+        ahora: int | None,
+    ) -> None:
+        """A turn of `grupo` (model, place, source) changed its stars."""
+        cambio = (bool(ahora) - bool(antes), (ahora or 0) - (antes or 0))
+        sin_cambio = (0,) * (len(TURNOS.cifras) - len(cambio))
+        self._filas[TURNOS][dia or SIEMPRE, self._grupo(*grupo)].append(sin_cambio + cambio)
+
+    def guardar(self) -> None:
+        for tabla, filas in self._filas.items():
+            por_dia = _sumadas(filas)
+            por_mes = _agrupadas(por_dia, 100)
+            totales = _agrupadas(por_mes, 10**6)
+            # An undated turn is only in the total, which the other two hold again as period 0.
+            todas = por_dia | por_mes | totales
+            huecos = ", ".join("?" * (2 + len(tabla.claves) + len(tabla.cifras)))
+            suma = ", ".join(f"{cifra} = {cifra} + excluded.{cifra}" for cifra in tabla.cifras)
+            self._con.executemany(
+                f"INSERT INTO {tabla.nombre} VALUES ({huecos}) ON CONFLICT DO UPDATE SET {suma}",
+                [clave + cifras for clave, cifras in todas.items()],
+            )
+        self._filas.clear()
+
+    def _grupo(self, modelo: str, donde: str | None, origen: str) -> int:
+        clave = (modelo, donde or "", origen)
+        if clave not in self._grupos:
+            fila = (
+                self._con.execute(
+                    "SELECT grupo FROM grupos WHERE (modelo, donde, origen) = (?, ?, ?)", clave
+                ).fetchall()
+                or self._con.execute(
+                    "INSERT INTO grupos VALUES (NULL, ?, ?, ?) RETURNING grupo", clave
+                ).fetchall()
+            )
+            self._grupos[clave] = fila[0][0]
+        return self._grupos[clave]
+
+
+def _sumadas(filas: _Filas) -> dict[tuple[Any, ...], tuple[int, ...]]:
+    return {
+        clave: partes[0] if len(partes) == 1 else tuple(map(sum, zip(*partes, strict=True)))
+        for clave, partes in filas.items()
+    }
+
+
+def _agrupadas(
+    filas: dict[tuple[Any, ...], tuple[int, ...]], divisor: int
+) -> dict[tuple[Any, ...], tuple[int, ...]]:
+    """The same rows by a longer period: a day over 100 is its month."""
+    mayores: _Filas = defaultdict(list)
+    for clave, cifras in filas.items():
+        mayores[clave[0] // divisor, *clave[1:]].append(cifras)
+    return _sumadas(mayores)
+
+
+def sumar(
+    con: Conexion,
+    tabla: Tabla,
+    filtro: Filtro,
+    por: Sequence[str],
+    *,
+    periodos: Sequence[tuple[int, int]] | None = None,
+    **iguales: str,
+) -> list[tuple[Any, ...]]:
+    """The columns `por`, then the table's figures summed over the filter.
+
+    `iguales` keeps only the rows with those values in the table's own key columns.
+    """
+    de_grupo, valores = filtro.de_grupo()
+    condicion = "".join(f" AND {columna} = ?" for columna in iguales)
+    if de_grupo != "1":
+        condicion += f" AND +grupo IN (SELECT grupo FROM grupos WHERE {de_grupo})"
+    tramos = periodos or filtro.periodos()
+    tramo = f"SELECT * FROM {tabla.nombre} WHERE periodo BETWEEN ? AND ?{condicion}"
+    con_grupos = "" if {"periodo", *tabla.claves}.issuperset(por) else "JOIN grupos USING (grupo)"
+    columnas = ", ".join([*por, *(f"ifnull(sum({cifra}), 0)" for cifra in tabla.cifras)])
+    filas: list[tuple[Any, ...]] = con.execute(
+        f"SELECT {columnas} FROM ({' UNION ALL '.join([tramo] * len(tramos))}) {con_grupos}"
+        + (f" GROUP BY {', '.join(por)}" if por else ""),
+        [valor for limites in tramos for valor in (*limites, *iguales.values(), *valores)],
+    ).fetchall()
+    return filas

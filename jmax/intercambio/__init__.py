@@ -1,0 +1,1 @@
+"""Turns that come from outside."""

@@ -1,0 +1,104 @@
+"""One turn in full, and the example cases behind a hint."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from jmax.almacen.base import Conexion
+from jmax.core import lectura, pistas, puntaje, traza
+from jmax.core.filtro import Filtro
+from jmax.core.lectura import Efecto
+from jmax.core.turno import Paso, Turno, guardable
+from jmax.tablero.cifras import totales
+from jmax.tablero.turnos import COLUMNAS, Busqueda, FilaDeTurno, turnos
+
+EJEMPLOS = 8
+
+
+@dataclass(frozen=True, slots=True)
+class PasoVisto:
+    numero: int  # from 1
+    paso: Paso
+    tramo: tuple[float, float]  # its start and end, as fractions of the turn
+    medido: bool  # False if the span is only its even share
+    efecto: Efecto | None  # of the hint given after it
+    avanzo: bool | None  # whether the rung tried after it worked
+
+
+@dataclass(frozen=True, slots=True)
+class Detalle:
+    fila: FilaDeTurno
+    turno: Turno
+    pasos: list[PasoVisto]
+    terminos: puntaje.Terminos
+    comentario: str | None
+    puntaje_del_modelo: float | None  # over the filter
+
+
+@dataclass(frozen=True, slots=True)
+class Ejemplo:
+    fila: FilaDeTurno
+    fallo: Paso
+    salida: Paso | None  # what resolved it
+
+
+@dataclass(frozen=True, slots=True)
+class Evidencia:
+    """What is known of a key of `_HINTS`. Only a signature has a `historial`."""
+
+    clave: str
+    historial: pistas.Historial | None
+    ejemplos: list[Ejemplo]
+
+
+def detalle(con: Conexion, filtro: Filtro, n: int) -> Detalle:
+    consulta = con.execute(f"SELECT {COLUMNAS} FROM traza_turnos t WHERE t.n = ?", (n,))
+    fila = FilaDeTurno._make(consulta.fetchone())
+    turno = traza.leer(con, n)
+    comentarios = con.execute(
+        "SELECT CAST(comentario AS TEXT) FROM calificaciones"
+        " WHERE chat_id = ? AND respuesta_id = ? AND turno = ?",
+        (fila.chat, fila.respuesta_id, n),
+    ).fetchall()
+    return Detalle(
+        fila,
+        turno,
+        _cascada(turno),
+        puntaje.del_turno(bool(fila.cumplio), fila.pasos, fila.segundos, fila.estrellas),
+        comentarios[0][0] if comentarios else None,
+        totales(con, replace(filtro, modelo=fila.modelo)).puntaje,
+    )
+
+
+def _cascada(turno: Turno) -> list[PasoVisto]:
+    efectos: Mapping[int, Efecto] = {efecto.paso: efecto for efecto in lectura.efectos(turno)}
+    avances = {i: avanzo for i, _peldano, avanzo in lectura.intentos(turno)}
+    finales = lectura.tiempos(turno)
+    vistos = []
+    anterior = 0.0
+    for i, paso in enumerate(turno.pasos):
+        tramo, medido = (i / len(turno.pasos), (i + 1) / len(turno.pasos)), False
+        if finales and turno.segundos:
+            comienzo = anterior if paso.segundos is None else max(finales[i] - paso.segundos, 0)
+            tramo = (comienzo / turno.segundos, finales[i] / turno.segundos)
+            medido, anterior = paso.segundos is not None, finales[i]
+        vistos.append(PasoVisto(i + 1, paso, tramo, medido, efectos.get(i), avances.get(i)))
+    return vistos
+
+
+def evidencia(con: Conexion, filtro: Filtro, clave: str) -> Evidencia:
+    """The latest cases of a signature, those resolved in the advised way first; for a tool's
+    name, its latest failures."""
+    historial = next(iter(pistas.historiales(con, filtro, firma=guardable(clave))), None)
+    busquedas = [Busqueda(firma=clave) if historial else Busqueda(falla=clave)]
+    if historial and historial.aconseja:
+        busquedas.insert(0, Busqueda(firma=clave, salida=historial.aconseja))
+    filas = {f.n: f for b in busquedas for f in turnos(con, filtro, b, cuantos=EJEMPLOS)}
+    ejemplos = []
+    for fila in list(filas.values())[:EJEMPLOS]:
+        turno = traza.leer(con, fila.n)
+        for firma, i, salida in lectura.casos(turno):
+            if clave == (firma if historial else turno.pasos[i].herramienta):
+                resuelve = None if salida is None else turno.pasos[salida]
+                ejemplos.append(Ejemplo(fila, turno.pasos[i], resuelve))
+                break
+    return Evidencia(clave, historial, ejemplos)

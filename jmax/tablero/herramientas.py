@@ -1,0 +1,37 @@
+"""The tools that fail most, and how each one fails."""
+
+from dataclasses import dataclass
+
+from jmax.almacen.base import Conexion
+from jmax.core import pistas, sumas
+from jmax.core.filtro import Filtro
+from jmax.tablero.cifras import razon
+
+
+@dataclass(frozen=True, slots=True)
+class Herramienta:
+    herramienta: str
+    llamadas: int
+    fallos: int
+    seg: float | None
+
+    @property
+    def tasa(self) -> float:
+        return self.fallos / self.llamadas
+
+
+def herramientas(con: Conexion, filtro: Filtro) -> list[Herramienta]:
+    """By failures, then by calls."""
+    todas = [
+        Herramienta(nombre, llamadas, fallos, razon(micros / sumas.MICROS, medidas))
+        for nombre, llamadas, fallos, micros, medidas in sumas.sumar(
+            con, sumas.HERRAMIENTAS, filtro, ("herramienta",)
+        )
+    ]
+    return sorted(todas, key=lambda h: (-h.fallos, -h.llamadas, h.herramienta))
+
+
+def firmas_de(con: Conexion, filtro: Filtro, herramienta: str) -> list[pistas.Historial]:
+    """The signatures of one tool's failures, commonest first."""
+    todas = pistas.historiales(con, filtro, herramienta=herramienta)
+    return sorted(todas, key=lambda h: -h.fallos)

@@ -1,0 +1,66 @@
+"""The whole dashboard in one consistent read, and what there is to filter by."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+
+from jmax.almacen.base import Base
+from jmax.core import calificaciones, sumas
+from jmax.core.filtro import TODO, Filtro
+from jmax.tablero.cerebros import Cerebro, cerebros
+from jmax.tablero.cifras import Cifras, juntar, totales
+from jmax.tablero.consejos import Consejos, consejos
+from jmax.tablero.hallazgos import Hallazgo, hallazgos
+from jmax.tablero.herramientas import Herramienta, herramientas
+from jmax.tablero.series import Series, dias_con_datos, series
+
+
+@dataclass(frozen=True, slots=True)
+class Tablero:
+    filtro: Filtro
+    cifras: Cifras
+    anteriores: Cifras | None  # the period before, if the filter has one
+    cerebros: list[Cerebro]
+    series: Series
+    herramientas: list[Herramienta]
+    consejos: Consejos
+    hallazgos: list[Hallazgo]
+    en_espera: int  # ratings that have not reached a turn
+    sin_turno: list[calificaciones.SinTurno]
+
+
+@dataclass(frozen=True, slots=True)
+class Catalogo:
+    modelos: tuple[str, ...] = ()  # the most used first
+    origenes: tuple[str, ...] = ()
+    dias: tuple[date, date] | None = None  # the first and last with a turn
+
+
+def tablero(base: Base, filtro: Filtro, fijas: Mapping[str, str]) -> Tablero:
+    with base.lectura() as con:
+        modelos = cerebros(con, filtro)
+        pistas = consejos(con, filtro, fijas)
+        anterior = filtro.anterior()
+        return Tablero(
+            filtro,
+            juntar(cerebro.cifras for cerebro in modelos),
+            totales(con, anterior) if anterior else None,
+            modelos,
+            series(con, filtro, [cerebro.modelo for cerebro in modelos]),
+            herramientas(con, filtro),
+            pistas,
+            hallazgos(con, filtro, modelos, pistas),
+            calificaciones.en_espera(base),
+            calificaciones.sin_turno(base),
+        )
+
+
+def catalogo(base: Base) -> Catalogo:
+    with base.lectura() as con:
+        modelos = sumas.sumar(con, sumas.TURNOS, TODO, ("modelo",))
+        origenes = sumas.sumar(con, sumas.TURNOS, TODO, ("origen",))
+        return Catalogo(
+            tuple(fila[0] for fila in sorted(modelos, key=lambda fila: -fila[1])),
+            tuple(fila[0] for fila in origenes),
+            dias_con_datos(con, TODO),
+        )

@@ -1,0 +1,1 @@
+"""Files that the window loads: its icons and its style sheet."""
