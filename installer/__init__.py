@@ -1,0 +1,1 @@
+"""The build of the Windows installer. `python installer/build.py` runs it."""

@@ -1,0 +1,59 @@
+"""Delete the user's data and the key, when they ask the uninstaller to.
+
+Only files that the program made go. A database of another program stays, and so does the key
+while a database that may be ours is left.
+"""
+
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from jmax.almacen import clave, fallos
+from jmax.almacen.apertura import abrir
+from jmax.almacen.rutas import casa, ruta_de_la_base
+
+_JUNTO_A_LA_BASE = ("{}.db", "{}.db-wal", "{}.db-shm", "{}.db-wal.anterior", "copias/{}-*.db")
+_EN_CASA = ("ajustes.json", "registro/panel.log*", "anterior/*/*")
+
+
+def _es_nuestra(ruta: Path) -> bool:
+    """A damaged or locked file raises: it may be ours, but that cannot be shown."""
+    try:
+        abrir(ruta, solo_lectura=True).cerrar()
+    except (fallos.BaseAusente, fallos.BaseAjena, fallos.FalloDeClave):
+        return False
+    except fallos.BaseMasNueva:
+        pass
+    return True
+
+
+def _borrar(carpeta: Path, patrones: list[str], hasta: Path) -> None:
+    for archivo in [archivo for patron in patrones for archivo in carpeta.glob(patron)]:
+        archivo.unlink()
+        with suppress(OSError):  # the first folder that still holds something ends it
+            for madre in archivo.parents:
+                if madre.is_relative_to(hasta):
+                    madre.rmdir()
+
+
+def borrar_datos() -> None:
+    base = ruta_de_la_base()
+    if _es_nuestra(base):
+        patrones = [patron.format(base.stem) for patron in (*_JUNTO_A_LA_BASE, "{}.lock")]
+        _borrar(base.parent, patrones, casa())
+    _borrar(casa(), list(_EN_CASA), casa())
+
+
+if sys.platform == "win32" and __name__ == "__main__":
+    import os
+
+    from keyring.backends.Windows import WinVaultKeyring
+
+    # The question was about the user's usual data, whatever this console's variables point to.
+    for variable in ("JMAX_HOME", "JMAX_DB_KEY"):
+        os.environ.pop(variable, None)
+    almacen = WinVaultKeyring()
+    guardada = almacen.get_password(clave.SERVICIO, clave.CUENTA)
+    borrar_datos()
+    if guardada is not None:
+        almacen.delete_password(clave.SERVICIO, clave.CUENTA)
