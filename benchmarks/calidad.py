@@ -1,6 +1,6 @@
 """Quality on recorded turns: fit on half of the chats, judge on the other half.
 
-python benchmarks/calidad.py TURNS.jsonl.gz
+python -m benchmarks.calidad TURNS.jsonl.gz
 """
 
 import argparse
@@ -26,6 +26,7 @@ SIN_ELECCION = "bashkit"
 @dataclass(frozen=True)
 class Juicio:
     resueltos: int
+    conocidos: int  # whose signature had three resolved cases in the fitted half
     habla: int
     acierta: int
     reintento: int  # cases that "try the same tool again" gets right
@@ -55,7 +56,11 @@ def juzgar(ajuste: Sequence[Turno], prueba: Sequence[Turno]) -> Juicio:
         base.escritura() as con,
     ):
         traza.guardar(con, [(t, b"") for t in ajuste if t.origen != SIN_ELECCION])
-        consejo = {h.firma: h.aconseja for h in pistas.historiales(con, TODO)}
+        consejo = {
+            h.firma: h.aconseja or ""
+            for h in pistas.historiales(con, TODO)
+            if h.resueltos >= pistas.CASOS_MINIMOS
+        }
         traza.guardar(con, [(t, b"") for t in ajuste if t.origen == SIN_ELECCION])
         ajustador = Ajustador(con, TODO)
         topes = {c: ajustador.ajuste(*c) for c in {(t.modelo, t.donde) for t in prueba}}
@@ -68,7 +73,8 @@ def juzgar(ajuste: Sequence[Turno], prueba: Sequence[Turno]) -> Juicio:
     buenos = [(t, topes[t.modelo, t.donde]) for t in prueba if t.cumplio]
     return Juicio(
         len(casos),
-        habla=sum(dicho is not None for dicho, _fallida, _salida in casos),
+        conocidos=sum(dicho is not None for dicho, _fallida, _salida in casos),
+        habla=sum(bool(dicho) for dicho, _fallida, _salida in casos),
         acierta=sum(dicho == salida for dicho, _fallida, salida in casos),
         reintento=sum(fallida == salida for _dicho, fallida, salida in casos),
         cumplidos=len(buenos),
@@ -119,6 +125,7 @@ def main() -> None:
     for titulo, parte, total in (
         ("advice is right, where it speaks", "acierta", "habla"),
         ("advice speaks, of resolved cases", "habla", "resueltos"),
+        ("  the most it could, with 3 cases", "conocidos", "resueltos"),
         ("'try the same tool again' is right", "reintento", "resueltos"),
         ("fitted caps cut, of fulfilled turns", "estrangulados", "cumplidos"),
         ("the bare percentile rule cuts", "por_la_guia", "cumplidos"),

@@ -17,6 +17,10 @@ class Base:
     """Threads may share it; they take turns. A nested block joins the transaction around it."""
 
     def __init__(self, con: Conexion, ruta: Path, clave: str | None) -> None:
+        # Without these, the driver searches for an adapter for each None and each bool that it
+        # binds, which takes longer than storing the row.
+        sqlcipher3.register_adapter(type(None), {None: None}.get)
+        sqlcipher3.register_adapter(bool, int)
         self.ruta = ruta
         self.clave = clave
         self._con = con

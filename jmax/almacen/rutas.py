@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from jmax.almacen import ajustes
 from jmax.errores import ErrorJmax
 from jmax.idioma import _
 
@@ -20,7 +21,10 @@ def casa() -> Path:
 
 def ruta_de_la_base(*, repo: bool = False) -> Path:
     """The user's database or, with `repo`, the development one."""
-    return (_checkout() if repo else casa()) / _BASE
+    if repo:
+        return _checkout() / _BASE
+    elegida = ajustes.leer(casa()).carpeta_de_la_base
+    return Path(elegida, _BASE.name) if elegida else casa() / _BASE
 
 
 def _checkout() -> Path:

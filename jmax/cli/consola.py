@@ -22,7 +22,7 @@ def decir(texto: str = "") -> None:
 
 
 def avisar(texto: str) -> None:
-    print(_CONTROL.sub(" ", texto), file=sys.stderr)
+    print(_CONTROL.sub(" ", texto), file=sys.stderr, flush=True)
 
 
 def en_una_linea(texto: str, maximo: int | None = None) -> str:

@@ -93,5 +93,11 @@ class Filtro:
         ]
 
 
+def ultimos_dias(dias: int) -> Filtro:
+    """That many days, today being the last."""
+    hoy = date.today()
+    return Filtro(hoy - (dias - 1) * _UN_DIA, hoy)
+
+
 TODO = Filtro()
 VIVO = Filtro(vivo=True)

@@ -11,7 +11,7 @@ from jmax.core.lectura import Caso
 from jmax.core.turno import Turno
 
 MAX_PALABRAS = 32  # of a search; the rest are ignored
-_PREFIJO_MINIMO = 3
+_PREFIJO_MINIMO = 4  # a shorter one begins too many words to be of use
 
 Resultado = Literal["cumplido", "fallido", "agotado", "callado"]
 Clase = Literal["modelo", "origen", "resultado", "herramienta", "falla", "firma", "salida", "pista"]
@@ -65,7 +65,7 @@ def _unir(textos: Iterable[str | None]) -> str:
 
 
 def consulta(texto: str, marcas: Iterable[str]) -> str:
-    """An FTS5 query for turns with every word and mark. A word also finds those it begins."""
+    """An FTS5 query for turns with every word and mark. A long word finds those it begins."""
     palabras = _SEPARADORES.split(texto.strip())[:MAX_PALABRAS]
     terminos = [
         f'"{palabra}"*' if len(palabra) >= _PREFIJO_MINIMO else f'"{palabra}"'

@@ -31,6 +31,9 @@ HOLGURA = 1.5
 # The bare percentile rule cuts about one good turn in seven, and refitting makes it worse: cut
 # turns leave the sample. So no cap falls under this much of the 99th percentile.
 HOLGURA_DEL_SUELO = 1.25
+# A small sample has not met its longest turns yet. The floor also leaves room for this many
+# times the spread from the median to the 99th percentile, over the root of the sample's size.
+DUDA = 15
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +82,9 @@ def _tope(valores: Sequence[float], regla: _Regla, de_tabla: float) -> Tope:
         return Tope(de_tabla, "tabla")
     ordenados = sorted(valores)
     guia = _arriba(HOLGURA * percentil(ordenados, regla.percentil))
-    suelo = max(regla.suelo, _arriba(HOLGURA_DEL_SUELO * percentil(ordenados, 99)))
+    p99 = percentil(ordenados, 99)
+    duda = DUDA * (p99 - percentil(ordenados, 50)) / math.sqrt(len(ordenados))
+    suelo = _arriba(max(regla.suelo, HOLGURA_DEL_SUELO * p99, p99 + duda))
     if max(guia, suelo) > regla.techo:
         return Tope(regla.techo, "techo", guia)
     return Tope(guia, "percentil", guia) if guia >= suelo else Tope(suelo, "suelo", guia)

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from jmax.almacen.base import Base, Conexion
 from jmax.core import literal
+from jmax.core.anteriores import anteriores
 from jmax.core.archivo import Archivo, Instalacion, archivo_cambiado
 from jmax.core.turno import MAX_NOMBRE, MAX_PISTA, guardable
 from jmax.errores import ErrorJmax
@@ -223,6 +224,8 @@ class Promotor:
         identidad = instalacion.identidad if instalacion else None
         visto = self._visto(con)
         nueva = visto is None or visto.instalacion != identidad
+        if nueva and instalacion:
+            _heredar(con, visto)
         if visto is None or nueva:
             de_serie = (instalacion and instalacion.de_serie) or contenido
             visto = _Visto(identidad, de_serie, de_serie)
@@ -257,15 +260,31 @@ class Promotor:
         con.execute("UPDATE harness_visto SET contenido = ? WHERE ruta = ?", (nuevo, self._ruta))
         # In a checkout an outside change may be git's, and says nothing of what the user wants.
         if tipo != "a mano" or visto.instalacion is not None:
-            de_serie = literal.leer(visto.de_serie)
-            for clave, _antes, texto in diferencias:
-                con.execute("DELETE FROM pistas_propias WHERE clave = ?", (json.dumps(clave),))
-                if texto != de_serie.get(clave):
-                    con.execute(
-                        "INSERT INTO pistas_propias VALUES (?, ?)",
-                        (json.dumps(clave), json.dumps(texto)),
-                    )
+            _recordar(con, visto.de_serie, diferencias)
         return visto._replace(contenido=nuevo)
+
+
+def _recordar(con: Conexion, de_serie: bytes, diferencias: list[Diferencia]) -> None:
+    """Keep the user's changes apart from the shipped hints, for the next installation."""
+    originales = literal.leer(de_serie)
+    for clave, _antes, texto in diferencias:
+        con.execute("DELETE FROM pistas_propias WHERE clave = ?", (json.dumps(clave),))
+        if texto != originales.get(clave):
+            con.execute(
+                "INSERT INTO pistas_propias VALUES (?, ?)", (json.dumps(clave), json.dumps(texto))
+            )
+
+
+def _heredar(con: Conexion, visto: _Visto | None) -> None:
+    """Take in the hand edits that only the installer's saved copies hold."""
+    ya_vistas = {nombre for (nombre,) in con.execute("SELECT carpeta FROM harness_anteriores")}
+    for nombre, de_serie, contenido in anteriores(ya_vistas):
+        # The first is the file that was last seen; any other was never seen at all.
+        partida = visto.contenido if visto and visto.de_serie == de_serie else de_serie
+        if contenido:
+            _recordar(con, de_serie, _diferencias(partida, contenido))
+        con.execute("INSERT INTO harness_anteriores VALUES (?)", (nombre,))
+        visto = None
 
 
 def _propias(con: Conexion) -> dict[str, str | None]:

@@ -154,7 +154,9 @@ def sumar(
     de_grupo, valores = filtro.de_grupo()
     condicion = "".join(f" AND {columna} = ?" for columna in iguales)
     if de_grupo != "1":
-        condicion += f" AND +grupo IN (SELECT grupo FROM grupos WHERE {de_grupo})"
+        grupos = f"(SELECT grupo FROM grupos WHERE {de_grupo})"
+        condicion += f" AND EXISTS {grupos} AND +grupo IN {grupos}"  # no group, no scan
+        valores *= 2
     tramos = periodos or filtro.periodos()
     tramo = f"SELECT * FROM {tabla.nombre} WHERE periodo BETWEEN ? AND ?{condicion}"
     con_grupos = "" if {"periodo", *tabla.claves}.issuperset(por) else "JOIN grupos USING (grupo)"

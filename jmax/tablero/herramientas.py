@@ -1,5 +1,6 @@
 """The tools that fail most, and how each one fails."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from jmax.almacen.base import Conexion
@@ -20,6 +21,14 @@ class Herramienta:
         return self.fallos / self.llamadas
 
 
+@dataclass(frozen=True, slots=True)
+class Firma:
+    firma: str
+    fallos: int  # of this tool
+    aconseja: str | None
+    fijada: bool
+
+
 def herramientas(con: Conexion, filtro: Filtro) -> list[Herramienta]:
     """By failures, then by calls."""
     todas = [
@@ -31,7 +40,14 @@ def herramientas(con: Conexion, filtro: Filtro) -> list[Herramienta]:
     return sorted(todas, key=lambda h: (-h.fallos, -h.llamadas, h.herramienta))
 
 
-def firmas_de(con: Conexion, filtro: Filtro, herramienta: str) -> list[pistas.Historial]:
+def firmas_de(
+    con: Conexion, filtro: Filtro, herramienta: str, fijas: Mapping[str, str]
+) -> list[Firma]:
     """The signatures of one tool's failures, commonest first."""
-    todas = pistas.historiales(con, filtro, herramienta=herramienta)
-    return sorted(todas, key=lambda h: -h.fallos)
+    firmas = [
+        Firma(h.firma, fallos, h.aconseja, h.firma in fijas)
+        for h in pistas.historiales(con, filtro)
+        for nombre, fallos in h.herramientas
+        if nombre == herramienta
+    ]
+    return sorted(firmas, key=lambda firma: -firma.fallos)

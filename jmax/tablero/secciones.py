@@ -6,13 +6,15 @@ from datetime import date
 
 from jmax.almacen.base import Base
 from jmax.core import calificaciones, sumas
-from jmax.core.filtro import TODO, Filtro
+from jmax.core.filtro import TODO, Filtro, ultimos_dias
 from jmax.tablero.cerebros import Cerebro, cerebros
 from jmax.tablero.cifras import Cifras, juntar, totales
 from jmax.tablero.consejos import Consejos, consejos
 from jmax.tablero.hallazgos import Hallazgo, hallazgos
 from jmax.tablero.herramientas import Herramienta, herramientas
 from jmax.tablero.series import Series, dias_con_datos, series
+
+DIAS_DE_COSTUMBRE = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +36,7 @@ class Catalogo:
     modelos: tuple[str, ...] = ()  # the most used first
     origenes: tuple[str, ...] = ()
     dias: tuple[date, date] | None = None  # the first and last with a turn
+    reciente: bool = False  # some turn is from the last DIAS_DE_COSTUMBRE days
 
 
 def tablero(base: Base, filtro: Filtro, fijas: Mapping[str, str]) -> Tablero:
@@ -63,4 +66,5 @@ def catalogo(base: Base) -> Catalogo:
             tuple(fila[0] for fila in sorted(modelos, key=lambda fila: -fila[1])),
             tuple(fila[0] for fila in origenes),
             dias_con_datos(con, TODO),
+            dias_con_datos(con, ultimos_dias(DIAS_DE_COSTUMBRE)) is not None,
         )

@@ -154,3 +154,5 @@ CREATE TABLE harness_cambios (
 -- How the user's hints differ from the shipped ones. Both columns are JSON, which can hold any
 -- Python string; the text null is a removal.
 CREATE TABLE pistas_propias (clave TEXT PRIMARY KEY, texto TEXT NOT NULL);
+-- The installer's saved copies that have been merged into those.
+CREATE TABLE harness_anteriores (carpeta TEXT PRIMARY KEY);

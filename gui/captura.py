@@ -1,0 +1,37 @@
+"""`--captura`: a picture of each page, once it has loaded."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop
+from PySide6.QtWidgets import QApplication
+
+from gui.ventana import Ventana
+from jmax.errores import ErrorJmax
+from jmax.idioma import _
+
+
+def esperar(ventana: Ventana) -> None:
+    """Run the event loop until no job is pending and the layout has settled."""
+    while ventana.sesion.pendientes:
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    for _vuelta in range(4):  # a change of size climbs one layout a pass
+        QApplication.processEvents()
+
+
+def capturar(ventana: Ventana, carpeta: Path) -> None:
+    fallos: list[str] = []
+    ventana.sesion.fallo.connect(fallos.append)
+    esperar(ventana)
+    if ventana.error:
+        raise ventana.error
+    for pagina in ventana.paginas:
+        ventana.ir(pagina)
+        esperar(ventana)
+        ruta = carpeta / f"{pagina.nombre}.png"
+        with suppress(OSError):  # saving fails next, and says so
+            carpeta.mkdir(parents=True, exist_ok=True)
+        if not ventana.grab().save(str(ruta)):
+            raise ErrorJmax(_("No se puede guardar {ruta}.", ruta=ruta))
+    if fallos:
+        raise ErrorJmax(fallos[0])

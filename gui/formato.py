@@ -1,0 +1,62 @@
+"""Numbers, dates and tooltips as the window shows them."""
+
+import html
+from datetime import date, datetime
+from functools import cache
+
+from PySide6.QtCore import QDate, QLocale
+
+from jmax.idioma import _, idioma
+
+SIN_DATO = "—"
+_AYUDA_MAXIMA = 600
+
+
+@cache
+def region() -> QLocale:
+    """The system's own, if it speaks the interface language."""
+    sistema = QLocale.system()
+    return sistema if sistema.name().startswith(idioma()) else QLocale(idioma())
+
+
+def numero(valor: float | None, decimales: int = 0, *, signo: bool = False) -> str:
+    if valor is None:
+        return SIN_DATO
+    redondo = round(float(valor), decimales)
+    delante = "−" if redondo < 0 else "+" if signo and redondo > 0 else ""
+    return delante + region().toString(abs(redondo), "f", decimales)
+
+
+def porciento(fraccion: float | None) -> str:
+    return SIN_DATO if fraccion is None else f"{numero(100 * fraccion)}\xa0%"
+
+
+def duracion(segundos: float | None) -> str:
+    if segundos is None:
+        return SIN_DATO
+    if segundos < 0.9995:
+        return f"{numero(1000 * segundos, 1 if segundos < 0.01 else 0)}\xa0ms"
+    return f"{numero(segundos, 1 if segundos < 10 else 0)}\xa0s"
+
+
+def dia(cual: date, plantilla: str = "d MMM yyyy") -> str:
+    return region().toString(QDate(cual.year, cual.month, cual.day), plantilla)
+
+
+def momento(cual: datetime | None) -> str:
+    if cual is None:
+        return _("sin fecha")
+    local = cual.astimezone()
+    plantilla = "d MMM" if local.year == date.today().year else "d MMM yyyy"
+    return f"{dia(local, plantilla)} {local:%H:%M}"
+
+
+def en_una_linea(texto: str | None) -> str:
+    return " ".join((texto or "")[:400].split())
+
+
+def ayuda(texto: str) -> str:
+    """A tooltip. Qt would take anything that looks like HTML for HTML, and load its images."""
+    if len(texto) > _AYUDA_MAXIMA:
+        texto = texto[:_AYUDA_MAXIMA] + "…"
+    return f'<p style="white-space: pre-wrap">{html.escape(texto)}</p>' if texto else ""

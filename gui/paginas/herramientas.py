@@ -1,0 +1,165 @@
+"""The Herramientas page: which tools fail, how, and in which turns."""
+
+from gui import formato
+from gui.paginas.pagina import Destino, Pagina
+from gui.piezas.basicas import ELASTICO, Renglon, Rotulo, boton, columna, fila, partida, tarjeta
+from gui.piezas.celdas import Celda, Columna
+from gui.piezas.tabla import DOS_LINEAS, Tabla
+from gui.sesion import Sesion
+from jmax.idioma import _, marcar, plural
+from jmax.tablero.herramientas import Firma, Herramienta, firmas_de, herramientas
+from jmax.tablero.turnos import Busqueda
+
+
+class Herramientas(Pagina):
+    nombre = "herramientas"
+    titulo = marcar("Herramientas")
+
+    def __init__(self, sesion: Sesion) -> None:
+        super().__init__(sesion)
+        self._mas_fallos = 0
+        self._mas_lenta = 0.0
+        self.tabla = Tabla(
+            _("Herramientas"),
+            self._columnas(),
+            lambda h: h.herramienta,
+            vacia=_("Ningún turno de este filtro llamó a una herramienta. Amplía el periodo."),
+            alto=DOS_LINEAS,
+        )
+        self.firmas: Tabla[Firma] = Tabla(
+            _("Errores"),
+            [
+                Columna(_("Firma"), _("El error, sin lo que cambia de una vez a otra."), _firma),
+                Columna(
+                    _("Fallos"),
+                    _("Veces que esta herramienta falló así."),
+                    lambda f: formato.numero(f.fallos),
+                    64,
+                    True,
+                ),
+            ],
+            lambda f: f.firma,
+            vacia=_("Ningún error con texto. Elige otra herramienta."),
+            alto=DOS_LINEAS,
+        )
+        self._titulo = Renglon(estilo="titulo")
+        self._ver = boton(_("Ver los turnos"), self._abrir_la_firma)
+        self._editar = boton(_("Editar la pista"), self._editar_la_pista)
+        self.tabla.cambiada.connect(self._cargar_las_firmas)
+        self.tabla.abierta.connect(self._abrir_la_herramienta)
+        self.firmas.cambiada.connect(self._habilitar)
+        self.firmas.abierta.connect(self._abrir_la_firma)
+
+        nota = Rotulo(_("Doble clic en una cifra para ver sus turnos"), "nota")
+        cabecera = fila(Rotulo(_("Las que más fallan"), "titulo"), ELASTICO, nota)
+        izquierda = tarjeta(cabecera, self.tabla, crece=self.tabla)
+        izquierda.setMinimumWidth(500)
+        pie = fila(ELASTICO, self._editar, self._ver)
+        derecha = tarjeta(self._titulo, self.firmas, pie, crece=self.firmas)
+        self.setLayout(columna(partida(izquierda, derecha, (8, 5))))
+        self._habilitar()
+
+    def _columnas(self) -> list[Columna[Herramienta]]:
+        def nombre(h: Herramienta) -> Celda:
+            llamadas = plural(
+                "{cuantas} llamada",
+                "{cuantas} llamadas",
+                h.llamadas,
+                cuantas=formato.numero(h.llamadas),
+            )
+            return Celda(
+                h.herramienta, llamadas + _(" · falla el {parte}", parte=formato.porciento(h.tasa))
+            )
+
+        def fallos(h: Herramienta) -> Celda:
+            return Celda(
+                formato.numero(h.fallos),
+                barra=(h.fallos, self._mas_fallos),
+                tono_de_barra="mal",
+                ayuda=_("{n} de {total} llamadas", n=h.fallos, total=h.llamadas),
+            )
+
+        def tiempo(h: Herramienta) -> Celda:
+            if h.seg is None:
+                return Celda(_("sin medir"), tono="tenue")
+            texto = formato.duracion(h.seg)
+            return Celda(texto, barra=(h.seg, self._mas_lenta), ayuda=_("{t} por llamada", t=texto))
+
+        return [
+            Columna(
+                _("Herramienta"),
+                _("Su nombre, sus llamadas y qué parte de ellas falla."),
+                nombre,
+                orden=lambda h: h.herramienta.lower(),
+            ),
+            Columna(
+                _("Fallos"),
+                _("Llamadas que acabaron en error."),
+                fallos,
+                184,
+                True,
+                lambda h: h.fallos,
+            ),
+            Columna(
+                _("Tiempo medio"),
+                _("De las llamadas medidas. Si es lenta, gasta el reloj de todo el turno."),
+                tiempo,
+                184,
+                True,
+                lambda h: h.seg,
+            ),
+        ]
+
+    def cargar(self) -> None:
+        filtro = self.filtro
+        self.sesion.leer("herramientas", lambda _a, con: herramientas(con, filtro), self._poner)
+
+    def enfocar(self) -> None:
+        self.tabla.setFocus()
+
+    def _poner(self, todas: list[Herramienta]) -> None:
+        self._mas_fallos = max((h.fallos for h in todas), default=0)
+        self._mas_lenta = max((h.seg or 0.0 for h in todas), default=0.0)
+        self.tabla.poner(todas)
+        self.tabla.elegir_alguna()
+        self._cargar_las_firmas()
+
+    def _cargar_las_firmas(self) -> None:
+        elegida, filtro, fijas = self.tabla.elegida, self.filtro, self.sesion.fijas.pistas
+        nombre = elegida.herramienta if elegida else ""
+
+        def llegan(firmas: list[Firma]) -> None:
+            self._titulo.poner(
+                _("Errores de {herramienta}", herramienta=nombre) if nombre else _("Errores")
+            )
+            self.firmas.poner(firmas)
+            self.firmas.elegir_alguna()
+
+        self.sesion.leer("firmas", lambda _a, con: firmas_de(con, filtro, nombre, fijas), llegan)
+
+    def _habilitar(self) -> None:
+        for accion in (self._ver, self._editar):
+            accion.setEnabled(self.firmas.elegida is not None)
+
+    def _abrir_la_herramienta(self) -> None:
+        if elegida := self.tabla.elegida:
+            en_fallos = elegida.fallos and self.tabla.currentIndex().column() == 1
+            nombre = elegida.herramienta
+            busqueda = Busqueda(falla=nombre) if en_fallos else Busqueda(herramienta=nombre)
+            self.ver_turnos.emit(Destino(busqueda))
+
+    def _abrir_la_firma(self) -> None:
+        if (firma := self.firmas.elegida) and (elegida := self.tabla.elegida):
+            self.ver_turnos.emit(Destino(Busqueda(firma=firma.firma, falla=elegida.herramienta)))
+
+    def _editar_la_pista(self) -> None:
+        if firma := self.firmas.elegida:
+            self.editar_pista.emit(firma.firma)
+
+
+def _firma(firma: Firma) -> Celda:
+    if firma.fijada:
+        return Celda(firma.firma, _("✓ Tiene pista fija"))
+    if firma.aconseja:
+        return Celda(firma.firma, _("→ Se resuelve con {herramienta}", herramienta=firma.aconseja))
+    return Celda(firma.firma, _("Hueco: no tiene pista"))

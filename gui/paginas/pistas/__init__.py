@@ -1,0 +1,1 @@
+"""Pistas: the lists of hints, the editor and the history."""

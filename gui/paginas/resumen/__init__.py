@@ -1,0 +1,1 @@
+"""Resumen: the headline figures, what to do, the models and the charts."""

@@ -1,0 +1,1 @@
+"""Turnos: the list, the search and the side panel."""

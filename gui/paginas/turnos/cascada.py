@@ -1,0 +1,139 @@
+"""A turn's steps as a waterfall, each with its error, hint and rung."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QRect, QSize, Qt
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QListView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+)
+
+from gui import formato
+from gui.piezas.basicas import HUECO
+from gui.piezas.celdas import Indice, escribir, fondo, menuda, pastilla
+from gui.tema import Tono, aspecto
+from jmax.idioma import _
+from jmax.tablero.detalle import PasoVisto
+
+_LINEA = 28
+_NOTA = 18
+_ALTO_MAXIMO = 420
+_RAIZ = QModelIndex()
+
+
+def notas(visto: PasoVisto) -> list[tuple[str, Tono]]:
+    paso = visto.paso
+    lineas: list[tuple[str, Tono]] = []
+    if not paso.ok:
+        lineas.append((paso.error or paso.firma or _("Falló sin decir por qué"), "mal"))
+    if efecto := visto.efecto:
+        bien = efecto.acierto or efecto.sirvio
+        texto = _("Pista que sirvió: {texto}", texto=paso.pista)
+        lineas.append(
+            (texto if bien else _("Pista que no sirvió: {texto}", texto=paso.pista), "acento")
+        )
+    if paso.peldano:
+        texto = _("Peldaño «{nombre}»: avanzó", nombre=paso.peldano)
+        no = _("Peldaño «{nombre}»: siguió atascado", nombre=paso.peldano)
+        lineas.append((texto if visto.avanzo else no, "aviso"))
+    return lineas
+
+
+def en_texto(visto: PasoVisto) -> str:
+    """All that is kept of a step."""
+    paso = visto.paso
+    campos = (
+        (_("Argumentos"), paso.argumentos),
+        (_("Resultado"), paso.resultado),
+        (_("Firma"), paso.firma),
+    )
+    return "\n".join(
+        [
+            f"{visto.numero}. {paso.herramienta}",
+            *(f"{nombre}: {valor}" for nombre, valor in campos if valor),
+            *(texto for texto, _tono in notas(visto)),
+        ]
+    )
+
+
+def _alto(visto: PasoVisto) -> int:
+    lineas = (not visto.paso.ok) + (visto.efecto is not None) + bool(visto.paso.peldano)
+    return _LINEA + (lineas * _NOTA + 4 if lineas else 0)
+
+
+class _Pasos(QAbstractListModel):
+    pasos: list[PasoVisto]
+
+    def rowCount(self, padre: Indice = _RAIZ) -> int:
+        return 0 if padre.isValid() else len(self.pasos)
+
+    def data(self, indice: Indice, papel: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if indice.isValid() and papel in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
+            texto = en_texto(self.pasos[indice.row()])
+            return texto if papel == Qt.ItemDataRole.DisplayRole else formato.ayuda(texto)
+        return None
+
+
+class _Pintor(QStyledItemDelegate):
+    def __init__(self, modelo: _Pasos) -> None:
+        super().__init__(modelo)
+        self._modelo = modelo
+
+    def sizeHint(self, _opcion: QStyleOptionViewItem, indice: Indice) -> QSize:
+        return QSize(0, _alto(self._modelo.pasos[indice.row()]))
+
+    def paint(self, pintor: QPainter, opcion: QStyleOptionViewItem, indice: Indice) -> None:
+        visto = self._modelo.pasos[indice.row()]
+        paso, colores = visto.paso, aspecto().colores
+        x, y, ancho = opcion.rect.left() + HUECO, opcion.rect.top(), opcion.rect.width() - 2 * HUECO
+        tercio = ancho * 2 // 5
+        pintor.save()
+        pintor.setFont(opcion.font)
+        fondo(pintor, opcion, primera=True)
+        escribir(
+            pintor, QRect(x, y, 18, _LINEA), "✓" if paso.ok else "✗", "bien" if paso.ok else "mal"
+        )
+        escribir(pintor, QRect(x + 20, y, tercio, _LINEA), paso.herramienta, "texto")
+
+        canal = QRect(x + 28 + tercio, y + 10, ancho - tercio - 84, 8)
+        pastilla(pintor, canal, QColor(colores.borde))
+        desde, hasta = (round(parte * (canal.width() - 4)) for parte in visto.tramo)
+        color = colores.de("acento" if paso.ok else "mal")
+        color.setAlpha(255 if visto.medido else 130)
+        pastilla(pintor, QRect(canal.left() + desde, canal.top(), hasta - desde + 4, 8), color)
+
+        pintor.setFont(menuda(opcion.font))
+        escribir(
+            pintor,
+            QRect(x, y, ancho, _LINEA),
+            formato.duracion(paso.segundos),
+            "tenue",
+            derecha=True,
+        )
+        for n, (texto, tono) in enumerate(notas(visto)):
+            escribir(
+                pintor, QRect(x + 20, y + _LINEA - 2 + n * _NOTA, ancho - 20, _NOTA), texto, tono
+            )
+        pintor.restore()
+
+
+class Cascada(QListView):
+    def __init__(self) -> None:
+        super().__init__()
+        self.modelo = _Pasos(self)
+        self.modelo.pasos = []
+        self.setModel(self.modelo)
+        self.setItemDelegate(_Pintor(self.modelo))
+        self.setAccessibleName(_("Pasos"))
+        self.setLayoutMode(QListView.LayoutMode.Batched)
+        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def poner(self, pasos: list[PasoVisto]) -> None:
+        self.modelo.beginResetModel()
+        self.modelo.pasos = pasos
+        self.modelo.endResetModel()
+        self.setFixedHeight(min(sum(map(_alto, pasos[: _ALTO_MAXIMO // _LINEA + 1])), _ALTO_MAXIMO))

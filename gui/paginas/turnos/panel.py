@@ -1,0 +1,151 @@
+"""The side panel: one turn, its stars and its score."""
+
+from PySide6.QtCore import QModelIndex, Qt, QTimer
+from PySide6.QtWidgets import QFrame
+
+from gui import formato
+from gui.paginas.turnos.cascada import Cascada, en_texto
+from gui.piezas.basicas import (
+    ELASTICO,
+    HUECO,
+    MARGEN,
+    Parrafo,
+    Renglon,
+    Rotulo,
+    boton,
+    columna,
+    desplazable,
+    fila,
+)
+from gui.piezas.estrellas import Estrellas
+from gui.tema import Tono, letra_fija
+from jmax.core.cortes import legible
+from jmax.idioma import _, plural
+from jmax.tablero.detalle import Detalle
+from jmax.tablero.turnos import FilaDeTurno
+
+
+def resultado(turno: FilaDeTurno) -> tuple[str, Tono]:
+    if turno.agotado:
+        return _("Agotado: {motivo}", motivo=legible(turno.agotado)), "aviso"
+    if turno.cumplio:
+        return _("Cumplido"), "bien"
+    return _("Interrumpido") if turno.interrumpido else _("No cumplido"), "mal"
+
+
+class Panel(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("estilo", "tarjeta")
+        self.setMinimumWidth(360)
+        self.detalle: Detalle | None = None
+        self.estado = Renglon(estilo="titulo")
+        self._datos = Renglon(estilo="nota")
+        self.estrellas = Estrellas()
+        self._quitar = boton(_("Quitar"), lambda: self.estrellas.elegidas.emit(0), "enlace")
+        self._quitar.setAccessibleName(_("Quitar las estrellas"))
+        self.puntaje = Rotulo(estilo="cifra")
+        self.del_modelo = Renglon(estilo="nota")
+        self._terminos = [(Rotulo(estilo="fuerte"), Rotulo(estilo="nota")) for _n in range(4)]
+        self._comentario = Parrafo(_("Comentario"))
+        self.pregunta, self.respuesta = Parrafo(_("Pregunta")), Parrafo(_("Respuesta"))
+        self._titulo_de_pasos = Rotulo(estilo="fuerte")
+        self._nota_de_pasos = Rotulo(estilo="nota")
+        self.cascada = Cascada()
+        self.cascada.selectionModel().currentChanged.connect(self._ver_el_paso)
+        self.paso = Parrafo(_("Detalle del paso"), 240)
+        self.paso.setFont(letra_fija())
+        self._ids = Parrafo(_("Identificadores"))
+        self._ids.setProperty("estilo", "nota")
+
+        caja = columna(
+            columna(self.estado, self._datos, hueco=2),
+            fila(
+                self.estrellas, self._quitar, ELASTICO, Rotulo(_("Puntaje"), "tenue"), self.puntaje
+            ),
+            fila(*(columna(*termino, hueco=0) for termino in self._terminos)),
+            self.del_modelo,
+            self._comentario,
+            columna(Rotulo(_("Pregunta"), "fuerte"), self.pregunta, hueco=4),
+            columna(Rotulo(_("Respuesta"), "fuerte"), self.respuesta, hueco=4),
+            columna(
+                fila(self._titulo_de_pasos, ELASTICO, self._nota_de_pasos),
+                self.cascada,
+                self.paso,
+                hueco=HUECO,
+            ),
+            self._ids,
+            ELASTICO,
+            hueco=12,
+        )
+        caja.setContentsMargins(MARGEN, 12, MARGEN - 4, 12)
+        self._area = desplazable(caja)
+        self._nada = Rotulo(
+            _("Elige un turno para ver sus pasos y calificarlo."), "tenue", partido=True
+        )
+        self._nada.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setLayout(columna(self._area, self._nada, margen=2))
+        self.poner(None)
+
+    def poner(self, detalle: Detalle | None) -> None:
+        anterior, self.detalle = self.detalle, detalle
+        self._area.setVisible(detalle is not None)
+        self._nada.setVisible(detalle is None)
+        if detalle is None:
+            return
+        self._poner_el_puntaje(detalle)
+        if anterior is None or anterior.fila.n != detalle.fila.n:  # the rest never changes
+            self._poner_el_turno(detalle)
+
+    def _poner_el_puntaje(self, detalle: Detalle) -> None:
+        turno = detalle.fila
+        self.estrellas.poner(turno.estrellas)
+        self._quitar.setVisible(turno.estrellas is not None)
+        self.puntaje.poner(formato.numero(turno.puntaje, 1))
+        nombres = (
+            _("cumple") if turno.cumplio else _("no cumple"),
+            plural("{n} paso", "{n} pasos", turno.pasos),
+            _("sin duración") if turno.segundos is None else formato.duracion(turno.segundos),
+            "★" * turno.estrellas if turno.estrellas else _("sin estrellas"),
+        )
+        for (cifra, pie), valor, nombre in zip(
+            self._terminos, detalle.terminos, nombres, strict=True
+        ):
+            cifra.poner(formato.numero(valor, 1, signo=True))
+            pie.poner(nombre)
+        self.del_modelo.poner(
+            _(
+                "Media de {modelo} con este filtro: {puntaje}",
+                modelo=turno.modelo,
+                puntaje=formato.numero(detalle.puntaje_del_modelo, 2),
+            )
+        )
+        self._comentario.poner(f"«{detalle.comentario}»")
+        self._comentario.setVisible(bool(detalle.comentario))
+
+    def _poner_el_turno(self, detalle: Detalle) -> None:
+        turno = detalle.turno
+        texto, tono = resultado(detalle.fila)
+        self.estado.poner(f"{detalle.fila.signo} {texto}", tono)
+        datos = [turno.modelo, formato.momento(turno.inicio), turno.origen]
+        if turno.tokens is not None:
+            datos.append(_("{n} tokens", n=formato.numero(turno.tokens)))
+        self._datos.poner(" · ".join(datos))
+        self.pregunta.poner(turno.pregunta or formato.SIN_DATO)
+        self.respuesta.poner(turno.respuesta or formato.SIN_DATO)
+        self._titulo_de_pasos.poner(_("Pasos") if turno.pasos else _("Sin pasos"))
+        medidos = not turno.pasos or any(paso.medido for paso in detalle.pasos)
+        self._nota_de_pasos.poner("" if medidos else _("sin tiempos: repartidos por igual"))
+        self.cascada.poner(detalle.pasos)
+        self.paso.hide()
+        ids = [f"chat: {turno.chat}", _("respuesta: {id}", id=turno.respuesta_id)]
+        if turno.silencio is not None:
+            ids.insert(0, _("silencio más largo: {t}", t=formato.duracion(turno.silencio)))
+        self._ids.poner("\n".join(ids))
+        self._area.verticalScrollBar().setValue(0)
+
+    def _ver_el_paso(self, indice: QModelIndex) -> None:
+        if indice.isValid():
+            self.paso.poner(en_texto(self.cascada.modelo.pasos[indice.row()]))
+            self.paso.show()
+            QTimer.singleShot(0, self, lambda: self._area.ensureWidgetVisible(self.paso, 0, HUECO))

@@ -1,0 +1,124 @@
+"""What a table's cell holds, and how it is painted. Its text is always plain."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, Qt
+from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from gui import formato
+from gui.piezas import estrellas
+from gui.piezas.basicas import HUECO
+from gui.tema import Tono, aspecto
+
+T = TypeVar("T")
+Indice = QModelIndex | QPersistentModelIndex
+CELDA = Qt.ItemDataRole.UserRole
+_CIFRA_TRAS_LA_BARRA = 56
+
+
+@dataclass(frozen=True, slots=True)
+class Celda:
+    texto: str
+    debajo: str = ""  # a second, quieter line
+    tono: Tono = "texto"
+    ayuda: str = ""
+    modelo: str | None = None  # puts that model's marker before the text
+    barra: tuple[float, float] | None = None  # a value, and the one that would fill the bar
+    tono_de_barra: Tono = "acento"
+    estrellas: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Columna(Generic[T]):
+    titulo: str
+    ayuda: str
+    celda: Callable[[T], Celda | str]
+    ancho: int | None = None  # None shares what is left
+    cifra: bool = False  # right-aligned
+    orden: Callable[[T], Any] | None = None  # makes its header sort
+
+
+def escribir(
+    pintor: QPainter, sitio: QRect, texto: str, tono: Tono, *, derecha: bool = False
+) -> None:
+    lado = Qt.AlignmentFlag.AlignRight if derecha else Qt.AlignmentFlag.AlignLeft
+    corto = pintor.fontMetrics().elidedText(
+        formato.en_una_linea(texto), Qt.TextElideMode.ElideRight, sitio.width()
+    )
+    pintor.setPen(aspecto().colores.de(tono))
+    pintor.drawText(sitio, lado | Qt.AlignmentFlag.AlignVCenter, corto)
+
+
+def menuda(letra: QFont) -> QFont:
+    menor = QFont(letra)
+    menor.setPointSizeF(8.5)
+    return menor
+
+
+def pastilla(pintor: QPainter, sitio: QRect, color: QColor) -> None:
+    pintor.setRenderHint(QPainter.RenderHint.Antialiasing)
+    pintor.setPen(Qt.PenStyle.NoPen)
+    pintor.setBrush(color)
+    pintor.drawRoundedRect(sitio, 3, 3)
+
+
+def fondo(pintor: QPainter, opcion: QStyleOptionViewItem, *, primera: bool) -> None:
+    """A row's background and rule, and the accent mark of the selected one."""
+    colores, sitio = aspecto().colores, opcion.rect
+    elegida = bool(opcion.state & QStyle.StateFlag.State_Selected)
+    if elegida:
+        pintor.fillRect(sitio, QColor(colores.seleccion))
+    pintor.fillRect(sitio.left(), sitio.bottom(), sitio.width(), 1, QColor(colores.borde))
+    if elegida and primera:
+        enfocada = opcion.widget is not None and opcion.widget.hasFocus()
+        marca = QRect(sitio.left(), sitio.top() + 6, 3, sitio.height() - 12)
+        pastilla(pintor, marca, QColor(colores.acento if enfocada else colores.apagado))
+
+
+def sitio_de_las_estrellas(celda: QRect) -> QRect:
+    return celda.adjusted(HUECO, 0, -HUECO, 0)
+
+
+class Pintor(QStyledItemDelegate):
+    def paint(self, pintor: QPainter, opcion: QStyleOptionViewItem, indice: Indice) -> None:
+        celda: Celda = indice.data(CELDA)
+        derecha = bool(indice.data(Qt.ItemDataRole.TextAlignmentRole) & Qt.AlignmentFlag.AlignRight)
+        sitio = opcion.rect.adjusted(HUECO, 0, -HUECO, 0)
+        pintor.save()
+        pintor.setFont(opcion.font)
+        fondo(pintor, opcion, primera=indice.column() == 0)
+        if celda.estrellas is not None:
+            estrellas.pintar(pintor, sitio_de_las_estrellas(opcion.rect), celda.estrellas)
+        elif celda.barra is not None:
+            self._barra(pintor, sitio, celda, *celda.barra)
+        else:
+            self._texto(pintor, sitio, celda, derecha)
+        pintor.restore()
+
+    def _barra(
+        self, pintor: QPainter, sitio: QRect, celda: Celda, valor: float, maximo: float
+    ) -> None:
+        colores = aspecto().colores
+        canal = QRect(sitio.left(), sitio.center().y() - 3, sitio.width() - _CIFRA_TRAS_LA_BARRA, 8)
+        pastilla(pintor, canal, QColor(colores.borde))
+        if valor and maximo:
+            canal.setWidth(max(round(canal.width() * min(valor / maximo, 1)), 4))
+            pastilla(pintor, canal, colores.de(celda.tono_de_barra))
+        escribir(pintor, sitio, celda.texto, celda.tono, derecha=True)
+
+    def _texto(self, pintor: QPainter, sitio: QRect, celda: Celda, derecha: bool) -> None:
+        if celda.modelo is not None:
+            trazo = aspecto().trazo(celda.modelo)
+            pintor.setPen(QColor(trazo.color))
+            pintor.drawText(sitio, Qt.AlignmentFlag.AlignVCenter, trazo.caracter)
+            sitio = sitio.adjusted(20, 0, 0, 0)
+        if not celda.debajo:
+            escribir(pintor, sitio, celda.texto, celda.tono, derecha=derecha)
+            return
+        linea = QRect(sitio.left(), sitio.center().y() - 18, sitio.width(), 20)
+        escribir(pintor, linea, celda.texto, celda.tono, derecha=derecha)
+        pintor.setFont(menuda(pintor.font()))
+        escribir(pintor, linea.translated(0, 18), celda.debajo, "tenue", derecha=derecha)

@@ -1,0 +1,155 @@
+"""The plot inside a chart: the only module that uses pyqtgraph."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QToolTip
+
+from gui.piezas.celdas import menuda
+from gui.tema import aspecto
+from jmax.idioma import _
+from jmax.tablero.series import MAX_LINEAS
+
+_ANCHO_DE_FECHA = 72
+_CERCA = 12  # pixels within which a click means a model's point, not the whole span
+
+Lineas = Sequence[tuple[str | None, list[float]]]
+
+
+class Lienzo(pg.PlotWidget):  # type: ignore[misc]
+    _fechas: Sequence[str] = ()  # pyqtgraph resizes itself while it is being built
+
+    def __init__(
+        self, nombre: str, lectura: Callable[[int], str], abrir: Callable[[int, str | None], None]
+    ) -> None:
+        super().__init__(enableMenu=False)
+        self._lectura, self._abrir = lectura, abrir
+        self._lineas: Lineas = ()
+        self._senalado = 0
+        self.setAccessibleName(nombre)
+        self.setAccessibleDescription(_("Las flechas recorren las fechas; Intro abre sus turnos."))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAcceptDrops(False)
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setMouseEnabled(False, False)
+        self.hideButtons()
+        # Made once: a discarded item would be collected on whichever thread next runs the GC.
+        self.curvas = [self.plot(connect="finite", antialias=True) for _n in range(MAX_LINEAS)]
+        self._guia = pg.InfiniteLine()
+        self._guia.hide()
+        self.addItem(self._guia, ignoreBounds=True)
+
+    def dibujar(
+        self,
+        lineas: Lineas,
+        fechas: Sequence[str],
+        eje: Callable[[float], str],
+        limites: tuple[float | None, float | None],
+    ) -> None:
+        self._lineas, self._fechas = lineas, fechas
+        self._senalado = len(fechas) - 1
+        colores = aspecto().colores
+        self.setBackground(colores.tarjeta)
+        self._guia.setPen(pg.mkPen(colores.apagado, style=Qt.PenStyle.DashLine))
+        for n, curva in enumerate(self.curvas):
+            curva.setVisible(n < len(lineas))
+            if n < len(lineas):
+                trazo = aspecto().trazo(lineas[n][0])
+                curva.setData(
+                    lineas[n][1],
+                    pen=pg.mkPen(trazo.color, width=1.6),
+                    symbol=trazo.simbolo,
+                    symbolSize=5 if len(fechas) > 20 else 8,
+                    symbolBrush=trazo.color,
+                    symbolPen=None,
+                )
+        valores = [v for _modelo, linea in lineas for v in linea if not math.isnan(v)]
+        marcas = _marcas([*valores, *(limite for limite in limites if limite is not None)])
+        for lado in ("left", "bottom"):
+            self.getAxis(lado).setPen(None)
+            self.getAxis(lado).setTickPen(colores.trazo)
+            self.getAxis(lado).setTextPen(colores.tenue)
+            self.getAxis(lado).setStyle(
+                tickFont=menuda(self.font()), tickLength=0, tickTextOffset=6
+            )
+        self.getAxis("left").setGrid(130)
+        self.getAxis("left").setWidth(44)
+        self.getAxis("left").setTicks([[(marca, eje(marca)) for marca in marcas]])
+        self.setYRange(marcas[0], marcas[-1], padding=0.07)
+        self.setXRange(-0.5, len(fechas) - 0.5, padding=0.02)
+        self._rotular()
+
+    def _rotular(self) -> None:
+        cada = math.ceil(len(self._fechas) / max(self.width() // _ANCHO_DE_FECHA - 1, 1))
+        self.getAxis("bottom").setTicks([list(enumerate(self._fechas))[cada // 2 :: cada]])
+
+    def _senalar(self, n: int, junto_a: QPoint | None = None) -> None:
+        self._senalado = n = min(max(n, 0), len(self._fechas) - 1)
+        self._guia.setPos(n)
+        self._guia.show()
+        sitio = junto_a or QPoint(self._en_pantalla(n, 0).x(), 0)
+        QToolTip.showText(self.mapToGlobal(sitio), self._lectura(n), self)
+
+    def _en_pantalla(self, x: float, y: float) -> QPoint:
+        return QPoint(self.mapFromScene(self.getViewBox().mapViewToScene(QPointF(x, y))))
+
+    def resizeEvent(self, evento: QResizeEvent) -> None:
+        super().resizeEvent(evento)
+        if self._fechas:
+            self._rotular()
+
+    def mouseMoveEvent(self, evento: QMouseEvent) -> None:
+        sitio = evento.position().toPoint()
+        self._senalar(round(self.getViewBox().mapSceneToView(self.mapToScene(sitio)).x()), sitio)
+
+    def mousePressEvent(self, evento: QMouseEvent) -> None:
+        if evento.button() != Qt.MouseButton.LeftButton:
+            return
+        self.mouseMoveEvent(evento)
+        n = self._senalado
+        distancias = {
+            modelo: abs(self._en_pantalla(n, valores[n]).y() - evento.position().y())
+            for modelo, valores in self._lineas
+            if not math.isnan(valores[n])
+        }
+        if distancias:
+            cercano = min(distancias, key=distancias.__getitem__)
+            QToolTip.hideText()
+            self._abrir(n, cercano if distancias[cercano] <= _CERCA else None)
+
+    def mouseReleaseEvent(self, evento: QMouseEvent) -> None:
+        evento.accept()  # pyqtgraph never saw the press
+
+    def keyPressEvent(self, evento: QKeyEvent) -> None:
+        flechas: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
+        if evento.key() in flechas:
+            self._senalar(self._senalado + flechas[evento.key()])
+        elif evento.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._abrir(self._senalado, None)
+        else:
+            evento.ignore()
+
+    def focusInEvent(self, _evento: QFocusEvent) -> None:
+        self._senalar(self._senalado)
+
+    def focusOutEvent(self, _evento: QFocusEvent) -> None:
+        self._guia.hide()
+
+    def leaveEvent(self, _evento: QEvent) -> None:
+        self._guia.hide()
+
+    def wheelEvent(self, evento: QWheelEvent) -> None:
+        evento.ignore()  # it scrolls the page
+
+
+def _marcas(valores: list[float]) -> list[float]:
+    """Up to six round values that span the data."""
+    abajo, arriba = min(valores), max(valores)
+    bruto = (arriba - abajo or 1) / 4
+    potencia = 10 ** math.floor(math.log10(bruto))
+    paso = next(k * potencia for k in (1, 2, 2.5, 5, 10) if k * potencia >= bruto)
+    primero = math.floor(abajo / paso)
+    return [n * paso for n in range(primero, max(math.ceil(arriba / paso), primero + 1) + 1)]

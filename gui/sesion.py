@@ -1,0 +1,266 @@
+"""The window's way to the data. All work runs on other threads, and its result comes back here."""
+
+import logging
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+from threading import Event
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from gui.diario import fallo_inesperado
+from jmax.almacen.apertura import abrir
+from jmax.almacen.base import Base, Conexion
+from jmax.almacen.rutas import ruta_de_la_base
+from jmax.core import anteriores, calificaciones
+from jmax.core.archivo import Archivo
+from jmax.core.lugar import Lugar
+from jmax.core.promocion import Fijas, Promotor
+from jmax.core.registro import cerrar_interrumpidos
+from jmax.errores import ErrorJmax
+from jmax.intercambio.importar import Avance, Cancelada, Informe, importar
+from jmax.tablero.secciones import Catalogo, catalogo
+
+SONDEO_MS = 400
+_T = TypeVar("_T")
+_registro = logging.getLogger(__name__)
+
+
+class Acceso:
+    """One thread's own connection."""
+
+    def __init__(self, base: Base, lugar: Lugar) -> None:
+        self.base = base
+        self.promotor = Promotor(base, Archivo(lugar.harness))
+
+
+class Sesion(QObject):
+    """One thread reads, one writes and one imports, so that none waits behind another's job."""
+
+    abierta = Signal()
+    no_abre = Signal(object)  # the ErrorJmax
+    cambio = Signal()  # the data or the hints are not what they were
+    fallo = Signal(str)
+    aviso = Signal(str)
+    avance = Signal(object)
+    _hecho = Signal(object)
+
+    def __init__(self, *, repo: bool = False, padre: QObject | None = None) -> None:
+        super().__init__(padre)
+        self.repo = repo
+        self.demo = False
+        self.lista = False
+        self.catalogo = Catalogo()
+        self.fijas = Fijas({}, b"")
+        self.pendientes = 0
+        self._lector, self._escritor, self._importador = (ThreadPoolExecutor(1) for _n in range(3))
+        self._recursos = ExitStack()
+        self._lugar: Lugar
+        self._leyendo: Acceso
+        self._escribiendo: Acceso
+        self._vigentes: dict[str, object] = {}
+        self._epoca = 0  # results of an earlier opening are dropped
+        self._version: int | None = None
+        self._al_dia = True
+        self._cerrada = False
+        self._cancelar = Event()
+        self._hecho.connect(self._entregar, Qt.ConnectionType.QueuedConnection)
+        self._reloj = QTimer(self, interval=SONDEO_MS)
+        self._reloj.timeout.connect(self.sondear)
+
+    def abrir(self, *, demo: bool = False) -> None:
+        """Leave what is open, and open the user's data or a new demo."""
+        self._parar()
+        self.demo = demo
+
+        def abrir_todo() -> list[str]:
+            self._soltar()
+            if demo:
+                from jmax.demo import demo as crear_demo
+
+                lugar = self._recursos.enter_context(crear_demo())
+            else:
+                lugar = Lugar(ruta_de_la_base(repo=self.repo))
+            base = self._recursos.enter_context(abrir(lugar.base, clave=lugar.clave))
+            self._lugar = lugar = Lugar(lugar.base, base.clave, lugar.harness)
+            vista = abrir(lugar.base, clave=lugar.clave, solo_lectura=True)
+            self._leyendo = Acceso(self._recursos.enter_context(vista), lugar)
+            self._escribiendo = Acceso(base, lugar)
+            catalogo(base)  # a damaged file is named now, instead of on each page
+            try:
+                _ponerse_al_dia(self._escribiendo)
+            except ErrorJmax as error:  # what is there can still be looked at
+                return [str(error)]
+            return [] if demo else anteriores.avisos()
+
+        def abierta(avisos: list[str]) -> None:
+            self.lista, self._version, self._al_dia = True, None, True
+            self._reloj.start()
+            self.sondear()
+            if avisos:
+                self.aviso.emit("\n".join(avisos))
+
+        self._lanzar(self._escritor, abrir_todo, abierta, self.no_abre.emit)
+
+    def leer(
+        self,
+        que: str,
+        consulta: Callable[[Acceso, Conexion], _T],
+        al_llegar: Callable[[_T], object],
+    ) -> None:
+        """Run `consulta` on one view of the data. Only the latest request for `que` is answered."""
+        if not self.lista:
+            return
+        self._vigentes[que] = vez = object()
+
+        def trabajo() -> list[_T]:
+            if self._vigentes.get(que) is not vez:
+                return []
+            with self._leyendo.base.lectura() as con:
+                return [consulta(self._leyendo, con)]
+
+        def llega(resultado: list[_T]) -> None:
+            if self._vigentes.get(que) is vez:
+                del self._vigentes[que]
+                al_llegar(resultado[0])
+
+        def falla(error: ErrorJmax) -> None:
+            if self._vigentes.get(que) is vez:
+                del self._vigentes[que]
+            self._avisar_del_fallo(error)
+
+        self._lanzar(self._lector, trabajo, llega, falla)
+
+    def escribir(
+        self,
+        cambio: Callable[[Acceso], _T],
+        al_acabar: Callable[[_T], object] = lambda _resultado: None,
+        al_fallar: Callable[[ErrorJmax], object] | None = None,
+    ) -> None:
+        if not self.lista:
+            return
+
+        def hecho(resultado: _T) -> None:
+            al_acabar(resultado)
+            self.sondear()
+
+        self._lanzar(
+            self._escritor,
+            lambda: cambio(self._escribiendo),
+            hecho,
+            al_fallar or self._avisar_del_fallo,
+        )
+
+    def importar(
+        self,
+        rutas: list[Path],
+        al_acabar: Callable[[Informe], object],
+        al_fallar: Callable[[ErrorJmax], object],
+    ) -> None:
+        lugar = self._lugar
+        self._cancelar = cancelar = Event()
+
+        def al_avanzar(avance: Avance) -> None:
+            if cancelar.is_set():
+                raise Cancelada
+            self.avance.emit(avance)
+
+        def trabajo() -> Informe:
+            with abrir(lugar.base, clave=lugar.clave) as base:
+                return importar(base, rutas, None, al_avanzar)
+
+        def hecho(informe: Informe) -> None:
+            al_acabar(informe)
+            self.sondear()
+
+        self._lanzar(self._importador, trabajo, hecho, al_fallar)
+
+    def cancelar_importacion(self) -> None:
+        self._cancelar.set()
+
+    def sondear(self) -> None:
+        """See whether anything changed. It waits for the pages, so that they cannot starve."""
+        if self._vigentes:
+            return
+        version, fijas = self._version, self.fijas
+
+        def mirar(acceso: Acceso, _con: Conexion) -> tuple[int, Fijas, Catalogo] | None:
+            ahora = acceso.base.version_de_los_datos(), acceso.promotor.fijas()
+            return None if ahora == (version, fijas) else (*ahora, catalogo(acceso.base))
+
+        self.leer("sondeo", mirar, self._cambiado)
+
+    def _cambiado(self, estado: tuple[int, Fijas, Catalogo] | None) -> None:
+        if estado is not None:
+            primera = self._version is None
+            self._version, self.fijas, self.catalogo = estado
+            self._al_dia = primera
+            if primera:
+                self.abierta.emit()
+            self.cambio.emit()
+        if not self._al_dia:
+            self._al_dia = True
+            self.escribir(_ponerse_al_dia)
+
+    def cerrar(self) -> None:
+        """Cancel the import, let the writes that were asked for finish, and close."""
+        if self._cerrada:
+            return
+        self._cerrada = True
+        self._parar()
+        self._escritor.submit(self._soltar).result()
+        for hilo in (self._escritor, self._lector, self._importador):
+            hilo.shutdown()
+
+    def _parar(self) -> None:
+        self.lista = False
+        self._epoca += 1
+        self._reloj.stop()
+        self._vigentes.clear()
+        self._cancelar.set()
+
+    def _soltar(self) -> None:
+        for hilo in (self._lector, self._importador):
+            hilo.submit(int).result()
+        self._recursos.close()
+
+    def _avisar_del_fallo(self, error: ErrorJmax) -> None:
+        self.fallo.emit(str(error))
+
+    def _lanzar(
+        self,
+        hilo: ThreadPoolExecutor,
+        trabajo: Callable[[], _T],
+        al_acabar: Callable[[_T], object],
+        al_fallar: Callable[[ErrorJmax], object],
+    ) -> None:
+        epoca = self._epoca
+
+        def ejecutar() -> None:
+            try:
+                self._hecho.emit((epoca, al_acabar, trabajo()))
+            except ErrorJmax as error:
+                self._hecho.emit((epoca, al_fallar, error))
+            except Exception as error:
+                _registro.exception("unexpected failure in a background job")
+                self._hecho.emit((epoca, al_fallar, fallo_inesperado(error)))
+
+        self.pendientes += 1
+        hilo.submit(ejecutar)
+
+    def _entregar(self, paquete: tuple[int, Callable[[object], object], object]) -> None:
+        epoca, destino, valor = paquete
+        try:
+            if epoca == self._epoca:
+                destino(valor)
+        finally:
+            self.pendientes -= 1
+
+
+def _ponerse_al_dia(acceso: Acceso) -> None:
+    """Each of these only reads when it has nothing to do."""
+    cerrar_interrumpidos(acceso.base)
+    calificaciones.cruzar(acceso.base)
+    acceso.promotor.sincronizar()
