@@ -1,13 +1,11 @@
 """The `python` folder: an isolated CPython with the program and its libraries."""
 
-import compileall
+import py_compile
 import shutil
 import sys
-import zipfile
 from collections.abc import Iterable
 from importlib.metadata import Distribution, distributions
 from pathlib import Path
-from py_compile import PycInvalidationMode
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
@@ -15,7 +13,8 @@ from packaging.utils import canonicalize_name
 from installer import bibliotecas, taller
 
 NOMBRE = f"python{sys.version_info.major}{sys.version_info.minor}"
-PROPIOS = ("jmax", "gui", "resources", "jmax_windows")
+# Users edit our files, and the LGPL lets them edit Qt's.
+_CON_FUENTES = ("jmax", "gui", "resources", "jmax_windows", "PySide6", "shiboken6")
 
 _SOBRA_DE_PYTHON = (
     *("__pycache__", "site-packages", "test", "ensurepip", "venv", "pydoc_data"),
@@ -57,7 +56,7 @@ def montar(python: Path, rueda: Path) -> Distribution:
     shutil.copytree(origen / "Lib", python / "Lib", ignore=sobra, dirs_exist_ok=True)
     # With this file Python ignores PYTHONPATH, PYTHONHOME and the registry. It has no `import
     # site`, which would let in the user's packages of any other Python of this version.
-    (python / f"{NOMBRE}._pth").write_text(f"{NOMBRE}.zip\nDLLs\nLib\\site-packages\n", "ascii")
+    (python / f"{NOMBRE}._pth").write_text("DLLs\nLib\nLib\\site-packages\n", "ascii")
 
     for archivo in (*taller.ruedas_de_windows("programa"), rueda):
         shutil.unpack_archive(archivo, sitio, "zip")
@@ -109,26 +108,17 @@ def _podar(sitio: Path) -> None:
 
 
 def _compilar(python: Path, sitio: Path) -> None:
-    """Bytecode is tied to its source by hash, since installing gives every file a new date."""
-
-    def compilar(ruta: Path, modo: PycInvalidationMode, *, al_lado: bool = False) -> None:
-        for fuente in ruta.rglob("*.py") if ruta.is_dir() else [ruta]:
-            if not compileall.compile_file(
-                fuente, quiet=1, legacy=al_lado, stripdir=str(python), invalidation_mode=modo
-            ):
-                raise taller.Fallo(f"{fuente} does not compile.")
-
-    for ruta in list(sitio.iterdir()):
-        # Only a checked hash lets Python see an edit, and users edit our files.
-        propio = ruta.name in PROPIOS
-        compilar(ruta, PycInvalidationMode["CHECKED_HASH" if propio else "UNCHECKED_HASH"])
-
-    estandar = [ruta for ruta in sitio.parent.iterdir() if ruta != sitio]
-    for ruta in estandar:
-        compilar(ruta, PycInvalidationMode.UNCHECKED_HASH, al_lado=True)
-    # Stored, not deflated: it loads sooner, and the installer's LZMA packs it better.
-    with zipfile.ZipFile(python / f"{NOMBRE}.zip", "w") as archivo:
-        for ruta in sorted(sitio.parent.rglob("*.pyc")):
-            if sitio not in ruta.parents:
-                archivo.write(ruta, ruta.relative_to(sitio.parent))
-    _borrar(ruta for ruta in sitio.parent.iterdir() if ruta != sitio)
+    """Most libraries ship as bytecode alone: PySide reads the source of every module imported."""
+    editables = {sitio / paquete for paquete in _CON_FUENTES}
+    for fuente in list(python.rglob("*.py")):
+        editable = not editables.isdisjoint(fuente.parents)
+        py_compile.compile(
+            str(fuente),
+            cfile=None if editable else f"{fuente}c",
+            dfile=str(fuente.relative_to(python)),
+            doraise=True,
+            # Installing gives each file a new date, and an unchecked hash would hide an edit.
+            invalidation_mode=py_compile.PycInvalidationMode.CHECKED_HASH,
+        )
+        if not editable:
+            fuente.unlink()

@@ -4,6 +4,8 @@ import os
 import sys
 from importlib import import_module
 
+from jmax_windows.importacion import acelerar
+
 # Another program's Qt may have set these, and its plugins would not load in ours.
 _DE_OTRO_QT = ("QT_PLUGIN_PATH", "QT_QPA_PLATFORM_PLUGIN_PATH", "PYQTGRAPH_QT_LIB")
 _MAX_DETALLE = 8000
@@ -11,6 +13,7 @@ _MAX_DETALLE = 8000
 
 def ejecutar(entrada: str, ventana: int) -> int | str:
     """The exit code, or a failure for the launcher to log and show, with its cause last."""
+    acelerar(sys.prefix)
     if ventana:
         for variable in _DE_OTRO_QT:
             os.environ.pop(variable, None)
