@@ -3,12 +3,14 @@
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop
+from PySide6.QtCore import QEventLoop, QSize
 from PySide6.QtWidgets import QApplication
 
 from gui.ventana import Ventana
 from jmax.errores import ErrorJmax
 from jmax.idioma import _
+
+TAMANO = QSize(1360, 860)  # the same on any screen
 
 
 def esperar(ventana: Ventana) -> None:
@@ -22,6 +24,7 @@ def esperar(ventana: Ventana) -> None:
 def capturar(ventana: Ventana, carpeta: Path) -> None:
     fallos: list[str] = []
     ventana.sesion.fallo.connect(fallos.append)
+    ventana.resize(TAMANO)
     esperar(ventana)
     if ventana.error:
         raise ventana.error

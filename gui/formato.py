@@ -1,6 +1,7 @@
 """Numbers, dates and tooltips as the window shows them."""
 
 import html
+import re
 from datetime import date, datetime
 from functools import cache
 
@@ -52,11 +53,18 @@ def momento(cual: datetime | None) -> str:
 
 
 def en_una_linea(texto: str | None) -> str:
-    return " ".join((texto or "")[:400].split())
+    return " ".join(sin_colores((texto or "")[:400]).split())
+
+
+def sin_colores(texto: str) -> str:
+    """Without the terminal's colour codes, which a tool's output often keeps."""
+    return re.sub(r"\x1b\[[0-9;]{0,30}m", "", texto)
 
 
 def ayuda(texto: str) -> str:
     """A tooltip. Qt would take anything that looks like HTML for HTML, and load its images."""
     if len(texto) > _AYUDA_MAXIMA:
         texto = texto[:_AYUDA_MAXIMA] + "…"
-    return f'<p style="white-space: pre-wrap">{html.escape(texto)}</p>' if texto else ""
+    return (
+        f'<p style="white-space: pre-wrap">{html.escape(sin_colores(texto))}</p>' if texto else ""
+    )

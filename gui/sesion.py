@@ -13,6 +13,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from gui.diario import fallo_inesperado
 from jmax.almacen.apertura import abrir
 from jmax.almacen.base import Base, Conexion
+from jmax.almacen.fallos import BaseBloqueada
 from jmax.almacen.rutas import ruta_de_la_base
 from jmax.core import anteriores, calificaciones
 from jmax.core.archivo import Archivo
@@ -196,13 +197,22 @@ class Sesion(QObject):
         if estado is not None:
             primera = self._version is None
             self._version, self.fijas, self.catalogo = estado
-            self._al_dia = primera
+            self._al_dia = False
             if primera:
                 self.abierta.emit()
             self.cambio.emit()
         if not self._al_dia:
             self._al_dia = True
-            self.escribir(_ponerse_al_dia)
+            self._lanzar(
+                self._escritor,
+                lambda: _ponerse_al_dia(self._escribiendo),
+                lambda calificados: self.sondear() if calificados else None,
+                self._sin_ponerse_al_dia,
+            )
+
+    def _sin_ponerse_al_dia(self, error: ErrorJmax) -> None:
+        self._al_dia = not isinstance(error, BaseBloqueada)  # a lock passes, so try again
+        self._avisar_del_fallo(error)
 
     def cerrar(self) -> None:
         """Cancel the import, let the writes that were asked for finish, and close."""
@@ -259,8 +269,9 @@ class Sesion(QObject):
             self.pendientes -= 1
 
 
-def _ponerse_al_dia(acceso: Acceso) -> None:
-    """Each of these only reads when it has nothing to do."""
+def _ponerse_al_dia(acceso: Acceso) -> int:
+    """Each of these only reads when it has nothing to do. Returns how many turns were rescored."""
     cerrar_interrumpidos(acceso.base)
-    calificaciones.cruzar(acceso.base)
+    calificados = calificaciones.cruzar(acceso.base)
     acceso.promotor.sincronizar()
+    return calificados

@@ -126,7 +126,7 @@ class Aspecto(QObject):
     def trazo(self, modelo: str | None) -> Trazo:
         """A model keeps its colour and marker while the window is open. None is "the others"."""
         if modelo is None:
-            return Trazo(self.colores.apagado, "+", "+")
+            return Trazo(self.colores.tenue, "x", "×")
         puesto = self._modelos.setdefault(modelo, len(self._modelos))
         series = self.colores.series
         return Trazo(series[puesto % len(series)], *_SIMBOLOS[puesto % len(_SIMBOLOS)])

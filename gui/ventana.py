@@ -82,6 +82,7 @@ class Ventana(QMainWindow):
         sesion.fallo.connect(partial(self.mensaje.decir, tono="mal"))
         sesion.aviso.connect(partial(self.mensaje.decir, tono="aviso"))
         self.abrir(demo=demo)
+        self._pila.setFocus()  # so that no control starts with a focus ring
 
     def _componer(self) -> None:
         cabecera = fila(self._titulo, self.sello, ELASTICO, self.filtros, hueco=MARGEN)
@@ -136,6 +137,8 @@ class Ventana(QMainWindow):
     def ir(self, pagina: Pagina) -> None:
         self.pagina = pagina
         self._mostrar()
+        if not self.carril.botones[pagina.nombre].hasFocus():
+            self._pila.setFocus()
 
     def ver_turnos(self, destino: Destino) -> None:
         self.filtros.acotar(destino.modelo, destino.dias)
@@ -222,7 +225,7 @@ class Ventana(QMainWindow):
         self.importacion.importar(_archivos(evento.mimeData()))
 
     def closeEvent(self, evento: QCloseEvent) -> None:
-        if self.pistas.editor.borradores and not self.sesion.demo:
+        if self.pistas.editor.borradores:
             evento.ignore()
             self._preguntar_por_los_borradores()
         else:

@@ -1,14 +1,31 @@
 """The Herramientas page: which tools fail, how, and in which turns."""
 
+from PySide6.QtWidgets import QSizePolicy
+
 from gui import formato
+from gui.paginas.evidencia import Pruebas
 from gui.paginas.pagina import Destino, Pagina
-from gui.piezas.basicas import ELASTICO, Renglon, Rotulo, boton, columna, fila, partida, tarjeta
+from gui.piezas.basicas import (
+    ELASTICO,
+    MARGEN,
+    Renglon,
+    Rotulo,
+    boton,
+    columna,
+    envolver,
+    fila,
+    partida,
+    tarjeta,
+)
 from gui.piezas.celdas import Celda, Columna
 from gui.piezas.tabla import DOS_LINEAS, Tabla
 from gui.sesion import Sesion
 from jmax.idioma import _, marcar, plural
+from jmax.tablero.detalle import evidencia
 from jmax.tablero.herramientas import Firma, Herramienta, firmas_de, herramientas
 from jmax.tablero.turnos import Busqueda
+
+_FIRMAS_A_LA_VISTA = 4
 
 
 class Herramientas(Pagina):
@@ -43,21 +60,23 @@ class Herramientas(Pagina):
             alto=DOS_LINEAS,
         )
         self._titulo = Renglon(estilo="titulo")
-        self._ver = boton(_("Ver los turnos"), self._abrir_la_firma)
+        self.pruebas = Pruebas()
+        self.pruebas.ver_turnos.connect(self.ver_turnos)
         self._editar = boton(_("Editar la pista"), self._editar_la_pista)
         self.tabla.cambiada.connect(self._cargar_las_firmas)
         self.tabla.abierta.connect(self._abrir_la_herramienta)
-        self.firmas.cambiada.connect(self._habilitar)
+        self.firmas.cambiada.connect(self._cargar_los_casos)
         self.firmas.abierta.connect(self._abrir_la_firma)
 
         nota = Rotulo(_("Doble clic en una cifra para ver sus turnos"), "nota")
         cabecera = fila(Rotulo(_("Las que más fallan"), "titulo"), ELASTICO, nota)
         izquierda = tarjeta(cabecera, self.tabla, crece=self.tabla)
         izquierda.setMinimumWidth(500)
-        pie = fila(ELASTICO, self._editar, self._ver)
-        derecha = tarjeta(self._titulo, self.firmas, pie, crece=self.firmas)
+        self._casos = tarjeta(self.pruebas, fila(ELASTICO, self._editar), crece=self.pruebas)
+        errores = tarjeta(self._titulo, self.firmas)
+        derecha = envolver(columna(errores, self._casos, hueco=MARGEN, crece=self._casos))
+        errores.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.setLayout(columna(partida(izquierda, derecha, (8, 5))))
-        self._habilitar()
 
     def _columnas(self) -> list[Columna[Herramienta]]:
         def nombre(h: Herramienta) -> Celda:
@@ -96,16 +115,16 @@ class Herramientas(Pagina):
                 _("Fallos"),
                 _("Llamadas que acabaron en error."),
                 fallos,
-                184,
-                True,
+                200,
+                False,
                 lambda h: h.fallos,
             ),
             Columna(
                 _("Tiempo medio"),
                 _("De las llamadas medidas. Si es lenta, gasta el reloj de todo el turno."),
                 tiempo,
-                184,
-                True,
+                200,
+                False,
                 lambda h: h.seg,
             ),
         ]
@@ -133,13 +152,20 @@ class Herramientas(Pagina):
                 _("Errores de {herramienta}", herramienta=nombre) if nombre else _("Errores")
             )
             self.firmas.poner(firmas)
+            self.firmas.ajustar_el_alto(_FIRMAS_A_LA_VISTA)
             self.firmas.elegir_alguna()
+            self._cargar_los_casos()
 
         self.sesion.leer("firmas", lambda _a, con: firmas_de(con, filtro, nombre, fijas), llegan)
 
-    def _habilitar(self) -> None:
-        for accion in (self._ver, self._editar):
-            accion.setEnabled(self.firmas.elegida is not None)
+    def _cargar_los_casos(self) -> None:
+        firma, filtro = self.firmas.elegida, self.filtro
+        self.pruebas.setVisible(firma is not None)
+        self._editar.setVisible(firma is not None)
+        if firma is not None:
+            self.sesion.leer(
+                "casos", lambda _a, con: evidencia(con, filtro, firma.firma), self.pruebas.poner
+            )
 
     def _abrir_la_herramienta(self) -> None:
         if elegida := self.tabla.elegida:
@@ -160,6 +186,8 @@ class Herramientas(Pagina):
 def _firma(firma: Firma) -> Celda:
     if firma.fijada:
         return Celda(firma.firma, _("✓ Tiene pista fija"))
+    if firma.misma:
+        return Celda(firma.firma, _("→ Se resuelve corrigiendo los argumentos"))
     if firma.aconseja:
         return Celda(firma.firma, _("→ Se resuelve con {herramienta}", herramienta=firma.aconseja))
     return Celda(firma.firma, _("Hueco: no tiene pista"))

@@ -16,7 +16,7 @@ from gui.tema import Tono, aspecto
 T = TypeVar("T")
 Indice = QModelIndex | QPersistentModelIndex
 CELDA = Qt.ItemDataRole.UserRole
-_CIFRA_TRAS_LA_BARRA = 56
+_ANCHO_DE_CIFRA = 48  # before its bar
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +29,7 @@ class Celda:
     barra: tuple[float, float] | None = None  # a value, and the one that would fill the bar
     tono_de_barra: Tono = "acento"
     estrellas: int | None = None
+    insignia: bool = False  # the text is one sign, on a disc of its tone
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,15 +95,30 @@ class Pintor(QStyledItemDelegate):
             estrellas.pintar(pintor, sitio_de_las_estrellas(opcion.rect), celda.estrellas)
         elif celda.barra is not None:
             self._barra(pintor, sitio, celda, *celda.barra)
+        elif celda.insignia:
+            self._insignia(pintor, opcion.rect, celda)
         else:
             self._texto(pintor, sitio, celda, derecha)
         pintor.restore()
+
+    def _insignia(self, pintor: QPainter, sitio: QRect, celda: Celda) -> None:
+        disco = QRect(sitio.left() + HUECO + 2, sitio.center().y() - 10, 22, 22)
+        color = aspecto().colores.de(celda.tono)
+        pintor.setRenderHint(QPainter.RenderHint.Antialiasing)
+        pintor.setPen(color)
+        pintor.drawText(disco, Qt.AlignmentFlag.AlignCenter, celda.texto)
+        color.setAlpha(36)
+        pintor.setPen(Qt.PenStyle.NoPen)
+        pintor.setBrush(color)
+        pintor.drawEllipse(disco)
 
     def _barra(
         self, pintor: QPainter, sitio: QRect, celda: Celda, valor: float, maximo: float
     ) -> None:
         colores = aspecto().colores
-        canal = QRect(sitio.left(), sitio.center().y() - 3, sitio.width() - _CIFRA_TRAS_LA_BARRA, 8)
+        canal = QRect(sitio.left(), sitio.center().y() - 3, sitio.width(), 8)
+        canal.setLeft(sitio.left() + _ANCHO_DE_CIFRA + HUECO)
+        sitio.setWidth(_ANCHO_DE_CIFRA)
         pastilla(pintor, canal, QColor(colores.borde))
         if valor and maximo:
             canal.setWidth(max(round(canal.width() * min(valor / maximo, 1)), 4))

@@ -2,6 +2,7 @@
 
 import html
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
@@ -11,7 +12,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QLabel
 
 from gui import formato
-from gui.piezas.basicas import ELASTICO, MARGEN, Rotulo, columna, fila
+from gui.piezas.basicas import ELASTICO, MARGEN, Renglon, Rotulo, columna, fila
 from gui.tema import aspecto
 from jmax.idioma import _, marcar, plural
 from jmax.tablero.series import Linea, Series
@@ -44,7 +45,8 @@ class Grafica(QFrame):
         self.medida = medida
         self.lienzo: Lienzo | None = None
         self._series = Series()
-        self._unidad = Rotulo(estilo="nota")
+        self._sin_fecha = 0
+        self._unidad = Renglon(estilo="nota")
         self._vacia = Rotulo(estilo="tenue", partido=True)
         self._vacia.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._vacia.setFixedHeight(ALTO)
@@ -56,9 +58,9 @@ class Grafica(QFrame):
         self.setLayout(self._caja)
         aspecto().cambiado.connect(self._dibujar)
 
-    def poner(self, series: Series) -> None:
-        if series != self._series or not self._unidad.text():
-            self._series = series
+    def poner(self, series: Series, sin_fecha: int) -> None:
+        if (series, sin_fecha) != (self._series, self._sin_fecha) or not self._unidad.text():
+            self._series, self._sin_fecha = series, sin_fecha
             self._dibujar()
 
     def _valores(self, linea: Linea) -> list[float]:
@@ -72,7 +74,8 @@ class Grafica(QFrame):
         lineas = [
             (modelo, valores) for modelo, valores in todas if not all(map(math.isnan, valores))
         ]
-        self._unidad.poner(f"{self.medida.unidad}, {_(_PASOS[series.paso])}")
+        fuera = _(" · faltan {n} sin fecha", n=self._sin_fecha) if self._sin_fecha else ""
+        self._unidad.poner(f"{self.medida.unidad}, {_(_PASOS[series.paso])}{fuera}")
         self.leyenda.setText("&nbsp;&nbsp;&nbsp; ".join(_nombre(modelo) for modelo, _v in lineas))
         self._vacia.poner(
             _("Ningún turno con fecha tiene este dato. Prueba otro periodo u origen.")
@@ -87,7 +90,7 @@ class Grafica(QFrame):
         if self.lienzo is not None:
             self.lienzo.setVisible(bool(lineas))
         if self.lienzo is not None and lineas:
-            plantilla = "MMM yy" if series.paso == "mes" else "d MMM"
+            plantilla = "MMM yyyy" if series.paso == "mes" else "d MMM"
             fechas = [formato.dia(desde, plantilla) for desde, _hasta in series.tramos]
             limites = (self.medida.minimo, self.medida.maximo)
             self.lienzo.dibujar(lineas, fechas, self.medida.eje, limites)
@@ -123,4 +126,5 @@ def _nombre(modelo: str | None) -> str:
     if len(nombre) > _NOMBRE_MAXIMO:
         nombre = nombre[: _NOMBRE_MAXIMO - 1] + "…"
     marca = f'<span style="color:{trazo.color}">{trazo.caracter}</span>'
-    return f"<nobr>{marca} {html.escape(nombre)}</nobr>"
+    entero = re.sub(r"([-/])", "\\1\u2060", nombre).replace(" ", "\xa0")  # no line breaks inside
+    return f"{marca}&nbsp;{html.escape(entero)}"

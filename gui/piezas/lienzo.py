@@ -14,6 +14,8 @@ from jmax.idioma import _
 from jmax.tablero.series import MAX_LINEAS
 
 _ANCHO_DE_FECHA = 72
+_POCAS_FECHAS = 20
+_SEPARACION = 0.1
 _CERCA = 12  # pixels within which a click means a model's point, not the whole span
 
 Lineas = Sequence[tuple[str | None, list[float]]]
@@ -58,21 +60,25 @@ class Lienzo(pg.PlotWidget):  # type: ignore[misc]
             curva.setVisible(n < len(lineas))
             if n < len(lineas):
                 trazo = aspecto().trazo(lineas[n][0])
+                # With few dates, the models stand side by side instead of hiding each other.
+                lado = (n - (len(lineas) - 1) / 2) * _SEPARACION * (len(fechas) <= _POCAS_FECHAS)
                 curva.setData(
+                    [x + lado for x in range(len(fechas))],
                     lineas[n][1],
-                    pen=pg.mkPen(trazo.color, width=1.6),
+                    # "The others" are other models from one span to the next: no trend to draw.
+                    pen=None if lineas[n][0] is None else pg.mkPen(trazo.color, width=1.6),
                     symbol=trazo.simbolo,
-                    symbolSize=5 if len(fechas) > 20 else 8,
+                    symbolSize=9 if len(fechas) <= _POCAS_FECHAS else 5,
                     symbolBrush=trazo.color,
                     symbolPen=None,
                 )
         valores = [v for _modelo, linea in lineas for v in linea if not math.isnan(v)]
         marcas = _marcas([*valores, *(limite for limite in limites if limite is not None)])
-        for lado in ("left", "bottom"):
-            self.getAxis(lado).setPen(None)
-            self.getAxis(lado).setTickPen(colores.trazo)
-            self.getAxis(lado).setTextPen(colores.tenue)
-            self.getAxis(lado).setStyle(
+        for borde in ("left", "bottom"):
+            self.getAxis(borde).setPen(None)
+            self.getAxis(borde).setTickPen(colores.trazo)
+            self.getAxis(borde).setTextPen(colores.tenue)
+            self.getAxis(borde).setStyle(
                 tickFont=menuda(self.font()), tickLength=0, tickTextOffset=6
             )
         self.getAxis("left").setGrid(130)

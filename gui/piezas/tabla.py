@@ -185,9 +185,9 @@ class Tabla(QTableView, Generic[T]):
         return next((n for n, fila in enumerate(self.filas) if self._clave(fila) == clave), None)
 
     def _ordenar(self, n: int) -> None:
-        columna = self.modelo.columnas[n]
-        if columna.orden:
-            self.modelo.orden = (n, columna.cifra != (self.modelo.orden == (n, columna.cifra)))
+        if self.modelo.columnas[n].orden:
+            descendente = n > 0  # names come first and go up; figures go down
+            self.modelo.orden = (n, descendente != (self.modelo.orden == (n, descendente)))
             self.poner(self._dadas or [], arriba=True)
 
     def currentChanged(self, actual: Indice, anterior: Indice) -> None:

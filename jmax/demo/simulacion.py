@@ -29,7 +29,8 @@ def simular(base: Base, harness: Path, ahora: datetime) -> None:
     with Registro(base, harness=harness) as registro, base.escritura():
         for hace in range(DIAS, 0, -1):
             dia = (ahora - timedelta(days=hace)).replace(hour=8, minute=0, second=0, microsecond=0)
-            minutos = sorted(azar.sample(range(660), azar.randint(8, 14)))
+            al_dia = 4 + (DIAS - hace) // 4 + azar.randint(0, 5)  # use grows over the months
+            minutos = sorted(azar.sample(range(660), al_dia))
             for i, minuto in enumerate(minutos):
                 modelo = azar.choices(guion.MODELOS, pesos)[0]
                 rodeos = azar.randint(2, 6) if modelo.empeora and hace <= _DIAS_DE_EMPEORAR else 0

@@ -18,8 +18,9 @@ EJEMPLOS = 8
 class PasoVisto:
     numero: int  # from 1
     paso: Paso
-    tramo: tuple[float, float]  # its start and end, as fractions of the turn
-    medido: bool  # False if the span is only its even share
+    # As fractions of the turn: when the model began to think of it, when it began, when it ended.
+    tramo: tuple[float, float, float]
+    medido: bool  # False if the span is only its share of the turn
     efecto: Efecto | None  # of the hint given after it
     avanzo: bool | None  # whether the rung tried after it worked
 
@@ -76,11 +77,13 @@ def _cascada(turno: Turno) -> list[PasoVisto]:
     vistos = []
     anterior = 0.0
     for i, paso in enumerate(turno.pasos):
-        tramo, medido = (i / len(turno.pasos), (i + 1) / len(turno.pasos)), False
+        comienzo = fin = (i + 1) / len(turno.pasos)
+        medido = False
         if finales and turno.segundos:
-            comienzo = anterior if paso.segundos is None else max(finales[i] - paso.segundos, 0)
-            tramo = (comienzo / turno.segundos, finales[i] / turno.segundos)
-            medido, anterior = paso.segundos is not None, finales[i]
+            fin = finales[i] / turno.segundos
+            comienzo = max(fin - (paso.segundos or 0) / turno.segundos, 0)
+            medido = paso.segundos is not None
+        tramo, anterior = (min(anterior, comienzo), comienzo, fin), fin
         vistos.append(PasoVisto(i + 1, paso, tramo, medido, efectos.get(i), avances.get(i)))
     return vistos
 

@@ -1,9 +1,11 @@
 """Findings: the guide's thresholds as rules, each with its evidence and the turns at stake."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from itertools import count
 from typing import Literal
 
 from jmax.almacen.base import Conexion
@@ -55,13 +57,18 @@ class Hallazgo:
 def hallazgos(
     con: Conexion, filtro: Filtro, cerebros: Sequence[Cerebro], consejos: Consejos
 ) -> list[Hallazgo]:
-    """Cut turns first, as the figure that matters most; then by turns at stake."""
+    """The worst of each kind, then the second worst, and so on, so that the first few differ.
+
+    Within each round, cut turns lead, as the figure that matters most; then the turns at stake.
+    """
     todos = [
         *(hallazgo for cerebro in cerebros for hallazgo in _del_cerebro(cerebro)),
         *_de_las_pistas(consejos),
         *_de_los_pasos(con, filtro),
     ]
-    return sorted(todos, key=lambda h: (h.tipo != "agotados", -h.turnos))
+    todos.sort(key=lambda h: (h.tipo != "agotados", -h.turnos))
+    rondas: dict[Tipo, count[int]] = defaultdict(count)
+    return sorted(todos, key=lambda h: next(rondas[h.tipo]))
 
 
 def _del_cerebro(cerebro: Cerebro) -> Iterator[Hallazgo]:

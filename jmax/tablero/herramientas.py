@@ -26,6 +26,7 @@ class Firma:
     firma: str
     fallos: int  # of this tool
     aconseja: str | None
+    misma: bool  # the advice is this very tool, with other arguments
     fijada: bool
 
 
@@ -45,7 +46,7 @@ def firmas_de(
 ) -> list[Firma]:
     """The signatures of one tool's failures, commonest first."""
     firmas = [
-        Firma(h.firma, fallos, h.aconseja, h.firma in fijas)
+        Firma(h.firma, fallos, h.aconseja, h.aconseja == herramienta, h.firma in fijas)
         for h in pistas.historiales(con, filtro)
         for nombre, fallos in h.herramientas
         if nombre == herramienta

@@ -30,6 +30,11 @@ class Tablero:
     en_espera: int  # ratings that have not reached a turn
     sin_turno: list[calificaciones.SinTurno]
 
+    @property
+    def sin_fecha(self) -> int:
+        """Turns that are in the figures but in no series."""
+        return self.cifras.turnos - self.series.turnos
+
 
 @dataclass(frozen=True, slots=True)
 class Catalogo:
@@ -49,7 +54,7 @@ def tablero(base: Base, filtro: Filtro, fijas: Mapping[str, str]) -> Tablero:
             juntar(cerebro.cifras for cerebro in modelos),
             totales(con, anterior) if anterior else None,
             modelos,
-            series(con, filtro, [cerebro.modelo for cerebro in modelos]),
+            series(con, filtro),
             herramientas(con, filtro),
             pistas,
             hallazgos(con, filtro, modelos, pistas),

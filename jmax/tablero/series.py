@@ -1,7 +1,6 @@
 """The figures over time, for each model."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Literal
@@ -11,7 +10,7 @@ from jmax.core import sumas
 from jmax.core.filtro import Filtro, dia_de_numero, numero_de_dia
 from jmax.tablero.cifras import Cifras, juntar
 
-MAX_LINEAS = 6  # with more models, the least used share a line
+MAX_LINEAS = 8  # with more models, the least used share a line
 _DIAS_POR_DIA = 45
 _DIAS_POR_SEMANA = 200
 
@@ -29,10 +28,11 @@ class Series:
     paso: Paso = "dia"
     tramos: tuple[tuple[date, date], ...] = ()  # first and last day of each span
     lineas: tuple[Linea, ...] = ()
+    turnos: int = 0  # in all the lines together
 
 
-def series(con: Conexion, filtro: Filtro, modelos: Sequence[str]) -> Series:
-    """One line for each of the first `modelos`. Undated turns are in none."""
+def series(con: Conexion, filtro: Filtro) -> Series:
+    """One line for each model, the most used first. Undated turns are in none."""
     limites = dias_con_datos(con, filtro)
     if limites is None:
         return Series()
@@ -41,16 +41,18 @@ def series(con: Conexion, filtro: Filtro, modelos: Sequence[str]) -> Series:
     paso: Paso = "dia" if dias <= _DIAS_POR_DIA else "semana" if dias <= _DIAS_POR_SEMANA else "mes"
     tramos = _tramos(desde, hasta, paso)
     indice = {_comienzo(primero, paso): i for i, (primero, _ultimo) in enumerate(tramos)}
-    modelos = list(dict.fromkeys(modelos))
-    propios = modelos if len(modelos) <= MAX_LINEAS else modelos[: MAX_LINEAS - 1]
 
     por_dias = [(numero_de_dia(desde), numero_de_dia(hasta))]
     periodos = Filtro(desde, hasta).periodos() if paso == "mes" else por_dias
+    filas = sumas.sumar(con, sumas.TURNOS, filtro, ("periodo", "modelo"), periodos=periodos)
+    usos: Counter[str] = Counter()
+    for _periodo, modelo, turnos, *_resto in filas:
+        usos[modelo] += turnos
+    propios = dict(usos.most_common(MAX_LINEAS - (len(usos) > MAX_LINEAS)))
+
     partes: dict[str | None, dict[int, list[list[int]]]] = defaultdict(lambda: defaultdict(list))
     tramo_de: dict[int, int] = {}
-    for periodo, modelo, *cifras in sumas.sumar(
-        con, sumas.TURNOS, filtro, ("periodo", "modelo"), periodos=periodos
-    ):
+    for periodo, modelo, *cifras in filas:
         if periodo not in tramo_de:
             dia = dia_de_numero(periodo if periodo > 10**6 else periodo * 100 + 1)
             tramo_de[periodo] = indice[_comienzo(dia, paso)]
@@ -62,7 +64,7 @@ def series(con: Conexion, filtro: Filtro, modelos: Sequence[str]) -> Series:
         for m in (*propios, None)
         if m in partes
     )
-    return Series(paso, tuple(tramos), tuple(lineas))
+    return Series(paso, tuple(tramos), tuple(lineas), usos.total())
 
 
 def dias_con_datos(con: Conexion, filtro: Filtro) -> tuple[date, date] | None:

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QLineEdit, QPlainTextEdit
 
-from gui.paginas.pistas.evidencia import Pruebas
+from gui.paginas.evidencia import Pruebas
 from gui.piezas.banda import Banda
 from gui.piezas.basicas import ELASTICO, MARGEN, Rotulo, boton, columna, con_nombre, envolver, fila
 from gui.piezas.diferencias import Diferencias

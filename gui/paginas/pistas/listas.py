@@ -40,7 +40,7 @@ def aprendidas() -> Tabla[Aprendida]:
         ayuda = _(
             "El harness no la da: solo aprende de todo lo grabado aquí. Fíjala para que la use."
         )
-        return Celda(_("Sin usar"), tono="tenue", ayuda=ayuda)
+        return Celda(_("Inactiva"), tono="tenue", ayuda=ayuda)
 
     columnas: list[Columna[Aprendida]] = [
         Columna(
@@ -166,7 +166,7 @@ def escalera(puesto_vivo: Callable[[Peldano], int | None]) -> Tabla[Peldano]:
         Columna(
             _("Probado"), _("Veces que se intentó."), lambda p: formato.numero(p.probado), 88, True
         ),
-        Columna(_("Funcionó"), _("Veces que el turno avanzó después."), funciono, 216, True),
+        Columna(_("Funcionó"), _("Veces que el turno avanzó después."), funciono, 216),
         Columna(
             _("Orden en vivo"),
             _(

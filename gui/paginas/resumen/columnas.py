@@ -7,7 +7,7 @@ from gui import formato
 from gui.paginas.resumen.titulares import AYUDAS
 from gui.piezas.celdas import Celda, Columna
 from jmax.core.presupuestos import Termino, Tope
-from jmax.idioma import _, marcar
+from jmax.idioma import _, marcar, plural
 from jmax.tablero.cerebros import LUGARES, TERMINOS, Cerebro
 from jmax.tablero.hallazgos import Hallazgo, Tipo
 
@@ -27,9 +27,9 @@ _PORQUE: dict[Termino, str] = {
 
 def de_los_hallazgos() -> list[Columna[Hallazgo]]:
     def signo(hallazgo: Hallazgo) -> Celda:
-        return (
-            Celda("↑", tono="acento") if hallazgo.tipo == "promover" else Celda("⚠", tono="aviso")
-        )
+        if hallazgo.tipo == "promover":
+            return Celda("↑", tono="acento", insignia=True)
+        return Celda("⚠", tono="aviso", insignia=True)
 
     def accion(hallazgo: Hallazgo) -> Celda:
         return Celda(
@@ -37,7 +37,7 @@ def de_los_hallazgos() -> list[Columna[Hallazgo]]:
         )
 
     return [
-        Columna("", _("Clase"), signo, 32),
+        Columna("", _("Clase"), signo, 36),
         Columna("", _("Hallazgo"), lambda hallazgo: hallazgo.texto),
         Columna("", _("Siguiente paso"), accion, 152, cifra=True),
     ]
@@ -45,7 +45,7 @@ def de_los_hallazgos() -> list[Columna[Hallazgo]]:
 
 def de_los_cerebros() -> list[Columna[Cerebro]]:
     def cifra(
-        titulo: str, campo: str, texto: Callable[[float | None], str], ancho: int = 72
+        titulo: str, campo: str, texto: Callable[[float | None], str], ancho: int = 68
     ) -> Columna[Cerebro]:
         valor = attrgetter(f"cifras.{campo}")
         return Columna(titulo, _(AYUDAS[campo]), lambda c: texto(valor(c)), ancho, True, valor)
@@ -57,6 +57,10 @@ def de_los_cerebros() -> list[Columna[Cerebro]]:
     def decimal(valor: float | None) -> str:
         return formato.numero(valor, 1)
 
+    ayuda_del_tope = _(
+        "El tope que dan estos turnos y el término que lo decide. «Guía» es lo que daría el "
+        "percentil con su holgura, sin suelo ni techo."
+    )
     return [
         Columna(
             _("Modelo"),
@@ -66,42 +70,53 @@ def de_los_cerebros() -> list[Columna[Cerebro]]:
         ),
         cifra(_("Turnos"), "turnos", formato.numero),
         cifra(_("Cumple"), "cumple", formato.porciento),
-        cifra(_("Pasos"), "pasos", decimal, 64),
-        cifra(_("Duración"), "seg", formato.duracion, 80),
+        cifra(_("Pasos"), "pasos", decimal, 56),
+        cifra(_("Duración"), "seg", formato.duracion, 76),
         cifra(_("Puntaje"), "puntaje", decimal),
         Columna(
-            _("Agotados"), _(AYUDAS["agotados"]), agotados, 88, True, lambda c: c.cifras.agotados
+            _("Agotados"), _(AYUDAS["agotados"]), agotados, 80, True, lambda c: c.cifras.agotados
         ),
         Columna(
             _("Estrellas"),
             _("Media de los turnos calificados."),
             lambda c: decimal(c.cifras.estrellas),
-            80,
+            72,
             True,
             lambda c: c.cifras.estrellas,
         ),
         Columna(
             _("Tope de pasos"),
-            _("El tope que dan estos turnos, qué término lo decide y la cifra de la guía."),
-            lambda c: _tope(c.ajuste.pasos, c.en_vivo.pasos, formato.numero),
-            120,
+            ayuda_del_tope,
+            lambda c: _tope(c.ajuste.pasos, formato.numero),
+            112,
             True,
         ),
         Columna(
             _("Tope de tiempo"),
-            _("El tope que dan estos turnos, qué término lo decide y la cifra de la guía."),
-            lambda c: _tope(c.ajuste.segundos, c.en_vivo.segundos, formato.duracion),
-            136,
+            ayuda_del_tope,
+            lambda c: _tope(c.ajuste.segundos, formato.duracion),
+            120,
+            True,
+        ),
+        Columna(
+            _("En vivo"),
+            _("Los topes que usa el harness, que salen de todo lo grabado en este equipo."),
+            _en_vivo,
+            88,
             True,
         ),
     ]
 
 
-def _tope(tope: Tope, en_vivo: float, texto: Callable[[float], str]) -> Celda:
+def _tope(tope: Tope, texto: Callable[[float], str]) -> Celda:
     origen = _(TERMINOS[tope.decide])
     if tope.guia is not None:
         origen += _(" · guía {n}", n=formato.numero(tope.guia))
-    vivo = tope.valor == en_vivo
-    ayuda = _("Es el que usa el harness.") if vivo else _("El harness usa {n}.", n=texto(en_vivo))
-    marca = _("{n} en vivo", n=texto(tope.valor)) if vivo else texto(tope.valor)
-    return Celda(marca, origen, ayuda=f"{texto(tope.valor)}. {_(_PORQUE[tope.decide])} {ayuda}")
+    return Celda(texto(tope.valor), origen, ayuda=f"{texto(tope.valor)}. {_(_PORQUE[tope.decide])}")
+
+
+def _en_vivo(cerebro: Cerebro) -> Celda:
+    if cerebro.vivo:
+        return Celda(_("✓ Estos"), tono="bien")
+    vivo = cerebro.en_vivo
+    return Celda(plural("{n} paso", "{n} pasos", vivo.pasos), formato.duracion(vivo.segundos))

@@ -133,7 +133,7 @@ class Resumen(Pagina):
         )
         self.sueltas.setVisible(bool(visto.sin_turno))
         for grafica in self.graficas:
-            grafica.poner(visto.series)
+            grafica.poner(visto.series, visto.sin_fecha)
 
     def _poner_hallazgos(self) -> None:
         todos = self.visto.hallazgos if self.visto else []

@@ -20,7 +20,8 @@ from jmax.tablero.detalle import PasoVisto
 
 _LINEA = 28
 _NOTA = 18
-_ALTO_MAXIMO = 420
+_ALTO_MAXIMO = 1600  # a longer turn scrolls inside the list, which only paints what shows
+_SIGNOS: dict[bool, tuple[str, Tono]] = {True: ("✓", "bien"), False: ("✗", "mal")}
 _RAIZ = QModelIndex()
 
 
@@ -50,12 +51,14 @@ def en_texto(visto: PasoVisto) -> str:
         (_("Resultado"), paso.resultado),
         (_("Firma"), paso.firma),
     )
-    return "\n".join(
-        [
-            f"{visto.numero}. {paso.herramienta}",
-            *(f"{nombre}: {valor}" for nombre, valor in campos if valor),
-            *(texto for texto, _tono in notas(visto)),
-        ]
+    return formato.sin_colores(
+        "\n".join(
+            [
+                f"{visto.numero}. {paso.herramienta}",
+                *(f"{nombre}: {valor}" for nombre, valor in campos if valor),
+                *(texto for texto, _tono in notas(visto)),
+            ]
+        )
     )
 
 
@@ -89,23 +92,22 @@ class _Pintor(QStyledItemDelegate):
         visto = self._modelo.pasos[indice.row()]
         paso, colores = visto.paso, aspecto().colores
         x, y, ancho = opcion.rect.left() + HUECO, opcion.rect.top(), opcion.rect.width() - 2 * HUECO
-        tercio = ancho * 2 // 5
+        mitad = ancho // 2
         pintor.save()
         pintor.setFont(opcion.font)
         fondo(pintor, opcion, primera=True)
-        escribir(
-            pintor, QRect(x, y, 18, _LINEA), "✓" if paso.ok else "✗", "bien" if paso.ok else "mal"
-        )
-        escribir(pintor, QRect(x + 20, y, tercio, _LINEA), paso.herramienta, "texto")
-
-        canal = QRect(x + 28 + tercio, y + 10, ancho - tercio - 84, 8)
-        pastilla(pintor, canal, QColor(colores.borde))
-        desde, hasta = (round(parte * (canal.width() - 4)) for parte in visto.tramo)
-        color = colores.de("acento" if paso.ok else "mal")
-        color.setAlpha(255 if visto.medido else 130)
-        pastilla(pintor, QRect(canal.left() + desde, canal.top(), hasta - desde + 4, 8), color)
-
+        signo, tono = _SIGNOS[paso.ok]
+        escribir(pintor, QRect(x, y, 18, _LINEA), signo, tono)
+        escribir(pintor, QRect(x + 20, y, mitad, _LINEA), paso.herramienta, "texto")
+        nombre = pintor.fontMetrics().horizontalAdvance(paso.herramienta) + HUECO
         pintor.setFont(menuda(opcion.font))
+        if nombre < mitad - 32:
+            escribir(
+                pintor,
+                QRect(x + 20 + nombre, y, mitad - nombre, _LINEA),
+                paso.argumentos or "",
+                "tenue",
+            )
         escribir(
             pintor,
             QRect(x, y, ancho, _LINEA),
@@ -113,6 +115,16 @@ class _Pintor(QStyledItemDelegate):
             "tenue",
             derecha=True,
         )
+
+        canal = QRect(x + 28 + mitad, y + 10, ancho - mitad - 76, 8)
+        pastilla(pintor, canal, QColor(colores.realce))
+        piensa, desde, hasta = (canal.left() + round(t * (canal.width() - 4)) for t in visto.tramo)
+        color = colores.de("acento" if paso.ok else "mal")
+        if visto.medido:
+            pastilla(pintor, QRect(desde, canal.top(), hasta - desde + 4, 8), color)
+        color.setAlpha(90)
+        pastilla(pintor, QRect(piensa, canal.top(), hasta - piensa + 4, 8), color)
+
         for n, (texto, tono) in enumerate(notas(visto)):
             escribir(
                 pintor, QRect(x + 20, y + _LINEA - 2 + n * _NOTA, ancho - 20, _NOTA), texto, tono
@@ -128,7 +140,6 @@ class Cascada(QListView):
         self.setModel(self.modelo)
         self.setItemDelegate(_Pintor(self.modelo))
         self.setAccessibleName(_("Pasos"))
-        self.setLayoutMode(QListView.LayoutMode.Batched)
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 

@@ -16,7 +16,7 @@ from jmax.tablero.turnos import FilaDeTurno
 
 def _signo(turno: FilaDeTurno) -> Celda:
     texto, tono = resultado(turno)
-    return Celda(turno.signo, tono=tono, ayuda=texto)
+    return Celda(turno.signo, tono=tono, ayuda=texto, insignia=True)
 
 
 def _pregunta(turno: FilaDeTurno) -> Celda:
@@ -37,7 +37,7 @@ class Lista(Tabla[FilaDeTurno]):
 
     def __init__(self) -> None:
         columnas: list[Columna[FilaDeTurno]] = [
-            Columna("", _("✓ cumplió, ✗ no cumplió, ⚠ lo cortó un presupuesto."), _signo, 32),
+            Columna("", _("✓ cumplió, ✗ no cumplió, ⚠ lo cortó un presupuesto."), _signo, 36),
             Columna(_("Pregunta"), _("Lo que se pidió, cuándo y a qué modelo."), _pregunta),
             Columna(_("Pasos"), _("Llamadas a herramientas."), lambda t: str(t.pasos), 56, True),
             Columna(

@@ -15,6 +15,7 @@ from gui.piezas.basicas import (
     boton,
     columna,
     desplazable,
+    envolver,
     fila,
 )
 from gui.piezas.estrellas import Estrellas
@@ -53,7 +54,7 @@ class Panel(QFrame):
         self._nota_de_pasos = Rotulo(estilo="nota")
         self.cascada = Cascada()
         self.cascada.selectionModel().currentChanged.connect(self._ver_el_paso)
-        self.paso = Parrafo(_("Detalle del paso"), 240)
+        self.paso = Parrafo(_("Detalle del paso"), 160)
         self.paso.setFont(letra_fija())
         self._ids = Parrafo(_("Identificadores"))
         self._ids.setProperty("estilo", "nota")
@@ -71,7 +72,6 @@ class Panel(QFrame):
             columna(
                 fila(self._titulo_de_pasos, ELASTICO, self._nota_de_pasos),
                 self.cascada,
-                self.paso,
                 hueco=HUECO,
             ),
             self._ids,
@@ -84,7 +84,9 @@ class Panel(QFrame):
             _("Elige un turno para ver sus pasos y calificarlo."), "tenue", partido=True
         )
         self._nada.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.setLayout(columna(self._area, self._nada, margen=2))
+        self._pie = envolver(columna(self.paso, margen=12))
+        self._pie.setProperty("estilo", "pie")
+        self.setLayout(columna(self._area, self._pie, self._nada, hueco=0, margen=1))
         self.poner(None)
 
     def poner(self, detalle: Detalle | None) -> None:
@@ -92,6 +94,7 @@ class Panel(QFrame):
         self._area.setVisible(detalle is not None)
         self._nada.setVisible(detalle is None)
         if detalle is None:
+            self._pie.hide()
             return
         self._poner_el_puntaje(detalle)
         if anterior is None or anterior.fila.n != detalle.fila.n:  # the rest never changes
@@ -127,17 +130,26 @@ class Panel(QFrame):
         turno = detalle.turno
         texto, tono = resultado(detalle.fila)
         self.estado.poner(f"{detalle.fila.signo} {texto}", tono)
-        datos = [turno.modelo, formato.momento(turno.inicio), turno.origen]
+        datos = [
+            turno.modelo,
+            formato.momento(turno.inicio),
+            _("origen {nombre}", nombre=turno.origen),
+        ]
         if turno.tokens is not None:
             datos.append(_("{n} tokens", n=formato.numero(turno.tokens)))
         self._datos.poner(" · ".join(datos))
         self.pregunta.poner(turno.pregunta or formato.SIN_DATO)
         self.respuesta.poner(turno.respuesta or formato.SIN_DATO)
         self._titulo_de_pasos.poner(_("Pasos") if turno.pasos else _("Sin pasos"))
-        medidos = not turno.pasos or any(paso.medido for paso in detalle.pasos)
-        self._nota_de_pasos.poner("" if medidos else _("sin tiempos: repartidos por igual"))
+        medidos = any(paso.medido for paso in detalle.pasos)
+        nota = (
+            _("tenue: el modelo · intenso: la herramienta")
+            if medidos
+            else _("sin tiempos: repartidos por igual")
+        )
+        self._nota_de_pasos.poner(nota if turno.pasos else "")
         self.cascada.poner(detalle.pasos)
-        self.paso.hide()
+        self._pie.hide()
         ids = [f"chat: {turno.chat}", _("respuesta: {id}", id=turno.respuesta_id)]
         if turno.silencio is not None:
             ids.insert(0, _("silencio más largo: {t}", t=formato.duracion(turno.silencio)))
@@ -147,5 +159,10 @@ class Panel(QFrame):
     def _ver_el_paso(self, indice: QModelIndex) -> None:
         if indice.isValid():
             self.paso.poner(en_texto(self.cascada.modelo.pasos[indice.row()]))
-            self.paso.show()
-            QTimer.singleShot(0, self, lambda: self._area.ensureWidgetVisible(self.paso, 0, HUECO))
+            self._pie.show()
+            QTimer.singleShot(0, self, self._seguir_el_paso)  # once the list has scrolled too
+
+    def _seguir_el_paso(self) -> None:
+        sitio = self.cascada.visualRect(self.cascada.currentIndex())
+        centro = self.cascada.mapTo(self.cascada.parentWidget() or self, sitio.center())
+        self._area.ensureVisible(0, centro.y(), 0, sitio.height())

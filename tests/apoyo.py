@@ -1,0 +1,86 @@
+"""Builders and constants that the tests share."""
+
+import json
+import runpy
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+import sqlcipher3
+
+from jmax.core.filtro import TODO
+from jmax.intercambio.importar import importar
+from jmax.tablero.secciones import tablero
+from jmax.tablero.turnos import turnos
+
+RAIZ = Path(__file__).resolve().parents[1]
+CLAVE = "5a" * 32
+REALES = RAIZ.parent / "shared" / "traces" / "real.jsonl.gz"
+con_trazas_reales = pytest.mark.skipif(
+    not REALES.exists(), reason="the public benchmark traces are not beside the checkout"
+)
+HARNESS = b'''"""Rules."""
+
+# The user's own note.
+_HINTS: dict[str, str] = {
+    "bash": "Lee la salida.",
+    "*": "Prueba otra cosa.",  # the last resort
+}
+OTRA = 1
+'''
+NO_EXISTE = r"No existe la ruta indicada: C:\a b\c.txt"
+FIRMA = "fs:no existe ruta indicada"
+
+
+def bien(herramienta, **campos):
+    return {"herramienta": herramienta, "ok": True, **campos}
+
+
+def mal(herramienta, error=NO_EXISTE, **campos):
+    return {"herramienta": herramienta, "ok": False, "error": error, **campos}
+
+
+def turno(id, *pasos, **campos):
+    ids = {"id": str(id), "chat": f"c{id}", "respuesta_id": "r"}
+    return {**ids, "modelo": "m", "cumplio": True, "pasos": list(pasos), **campos}
+
+
+def resuelto(id, salida="fs_search", **campos):
+    return turno(id, mal("fs_read"), bien(salida), **campos)
+
+
+def archivo_de(ruta, lineas):
+    ruta.write_bytes("".join(json.dumps(linea) + "\n" for linea in lineas).encode())
+    return ruta
+
+
+def cargar(base, *lineas, origen=None):
+    return importar(base, [archivo_de(base.ruta.with_name("entrada.jsonl"), lineas)], origen)
+
+
+def visto(base, filtro=TODO, fijas=None):
+    return tablero(base, filtro, fijas or {})
+
+
+def lista(base, filtro=TODO, busqueda=None, **opciones):
+    with base.lectura() as con:
+        return turnos(con, filtro, busqueda, **opciones)
+
+
+def desde_fuera(ruta, sql, *valores):
+    """Run SQL as another program that has the key would."""
+    with closing(sqlcipher3.connect(ruta, isolation_level=None)) as con:
+        con.execute(f"PRAGMA key = \"x'{CLAVE}'\"")
+        return con.execute(sql, valores).fetchall()
+
+
+def segun_python(harness):
+    """What Python itself finds in `_HINTS`."""
+    return runpy.run_path(str(harness))["_HINTS"]
+
+
+def python(*argumentos, **opciones):
+    orden = [sys.executable, *map(str, argumentos)]
+    return subprocess.run(orden, capture_output=True, timeout=120, **{"cwd": RAIZ, **opciones})

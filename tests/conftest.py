@@ -1,0 +1,70 @@
+"""Every test gets its own data folder, key and harness.py, and no credential store."""
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from jmax import idioma
+from jmax.almacen import clave
+from jmax.almacen.apertura import abrir
+from jmax.cli import main
+from jmax.core.registro import Registro
+from tests.apoyo import CLAVE, HARNESS
+
+settings.register_profile(
+    "jmax", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("jmax")
+
+
+@pytest.fixture(autouse=True)
+def casa(tmp_path, monkeypatch):
+    carpeta = tmp_path / "I+D #1 100% ñ"
+    carpeta.mkdir()
+    (carpeta / "harness.py").write_bytes(HARNESS)
+    for nombre, valor in {
+        "JMAX_HOME": carpeta,
+        "JMAX_DB_KEY": CLAVE,
+        "JMAX_HARNESS": carpeta / "harness.py",
+        "JMAX_IDIOMA": "es",
+        "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring",
+    }.items():
+        monkeypatch.setenv(nombre, str(valor))
+    monkeypatch.setattr(clave, "_archivo", lambda: tmp_path / "privado" / "clave")
+    idioma.idioma.cache_clear()
+    return carpeta
+
+
+@pytest.fixture
+def harness(casa):
+    return casa / "harness.py"
+
+
+@pytest.fixture
+def ruta(casa):
+    return casa / "backend" / "data" / "jmax.db"
+
+
+@pytest.fixture
+def base():
+    with abrir() as abierta:
+        yield abierta
+
+
+@pytest.fixture
+def registro(base):
+    with Registro(base) as abierto:
+        yield abierto
+
+
+@pytest.fixture
+def jmax(capsys):
+    """Runs the command in this process, and gives its exit code, output and errors."""
+
+    def ejecutar(*argumentos):
+        try:
+            codigo = main([str(argumento) for argumento in argumentos])
+        except SystemExit as salida:
+            codigo = salida.code
+        return codigo, *capsys.readouterr()
+
+    return ejecutar
