@@ -5,6 +5,7 @@ python -m benchmarks.velocidad [--turnos 100000] [--forma tipica|ancha|larga|TUR
 
 import argparse
 import os
+import re
 import shutil
 import statistics
 import subprocess
@@ -39,6 +40,13 @@ _LIKE = (
     " WHERE turno = t.n AND (argumentos LIKE ?1 OR error LIKE ?1))"
     f" ORDER BY orden DESC LIMIT {PAGINA}"
 )
+# The child reads its own peak: the one that `wait4` gives starts from its parent's.
+_MEDIDO = """
+import atexit, os, runpy, sys
+if os.path.exists("/proc/self/status"):
+    atexit.register(lambda: print(open("/proc/self/status").read()))
+runpy.run_module(sys.argv.pop(1), run_name="__main__")
+"""
 
 
 def _ms(trabajo: Callable[[], object]) -> float:
@@ -50,16 +58,10 @@ def _ms(trabajo: Callable[[], object]) -> float:
 def _proceso(*argumentos: object) -> tuple[float, str]:
     """The seconds that a whole process takes, and its peak memory where the system tells it."""
     comienzo = time.perf_counter()
-    hijo = subprocess.Popen(
-        [sys.executable, "-m", *map(str, argumentos)], stdout=subprocess.DEVNULL
-    )
-    memoria = ""
-    if sys.platform == "linux":
-        _pid, estado, uso = os.wait4(hijo.pid, 0)
-        hijo.returncode, memoria = estado, f"{uso.ru_maxrss / 1024:.0f} MB"
-    if hijo.wait():
-        raise SystemExit(f"{argumentos} failed")
-    return time.perf_counter() - comienzo, memoria
+    orden = [sys.executable, "-c", _MEDIDO, *map(str, argumentos)]
+    salida = subprocess.run(orden, capture_output=True, check=True).stdout
+    pico = re.search(rb"VmHWM:\s+(\d+)", salida)
+    return time.perf_counter() - comienzo, f"{int(pico[1]) / 1024:.0f} MB" if pico else ""
 
 
 def _consulta(titulo: str, consulta: Callable[[Base], object], sin_indice: float = 0) -> None:
