@@ -24,7 +24,8 @@ def construir(salida: Path) -> Path:
     programa = interprete.montar(arbol / "python", rueda)
     numeros = ".".join(map(str, (*Version(programa.version).release, 0, 0, 0)[:4]))
     imagenes.dibujar(obra)
-    lanzadores.compilar(programa, numeros, obra, arbol / "bin")
+    lanzadores.poner_ventana(programa.version, numeros, obra / "jmax.ico", arbol)
+    lanzadores.poner_ordenes(programa, arbol / "bin")
     licencias.reunir(arbol / "licencias", arbol / "python" / "Lib" / "site-packages")
     (arbol / "scripts").mkdir()
     for guion in (taller.RAIZ / "scripts").glob("*.py"):

@@ -111,6 +111,8 @@ def _compilar(python: Path, sitio: Path) -> None:
     """Most libraries ship as bytecode alone: PySide reads the source of every module imported."""
     editables = {sitio / paquete for paquete in _CON_FUENTES}
     for fuente in list(python.rglob("*.py")):
+        if fuente.parent.name == "extra_metadata":  # the files as shipped, which nothing imports
+            continue
         editable = not editables.isdisjoint(fuente.parents)
         py_compile.compile(
             str(fuente),

@@ -3,7 +3,7 @@
 import json
 import shutil
 from collections.abc import Iterable
-from importlib.metadata import distributions
+from importlib.metadata import distribution, distributions
 from pathlib import Path
 
 from installer import taller
@@ -41,14 +41,21 @@ def reunir(destino: Path, sitio: Path) -> None:
         carpeta = paquete / "info" / "licenses"
         copiar(nombre, version, carpeta, carpeta.rglob("*"))
 
-    for rueda in sorted(distributions(path=[str(sitio)]), key=lambda d: d.name.lower()):
+    de_pyinstaller = taller.python_con_ruedas("pyinstaller").parent / "Lib" / "site-packages"
+    ruedas = [
+        *distributions(path=[str(sitio)]),
+        *distributions(name="pyinstaller", path=[str(de_pyinstaller)]),
+        distribution("distlib"),
+    ]
+    for rueda in sorted(ruedas, key=lambda d: d.name.lower()):
         if rueda.name != "jmax-panel":
+            carpeta = Path(str(rueda.locate_file("")))
             textos = (
-                sitio / archivo
+                carpeta / archivo
                 for archivo in rueda.files or ()
                 if any(n in str(archivo).lower() for n in _NOMBRES) and archivo.suffix != ".py"
             )
-            copiar(rueda.name, rueda.version, sitio, textos)
+            copiar(rueda.name, rueda.version, carpeta, textos)
     for carpeta in sitio.glob("*.dist-info/licenses"):
         shutil.rmtree(carpeta)
 

@@ -13,9 +13,6 @@ RAIZ = AQUI.parent
 OBRA = RAIZ / "build" / "windows"
 EN_WINDOWS = os.name == "nt"
 
-_MINGW = "" if EN_WINDOWS else "x86_64-w64-mingw32-"
-GCC, WINDRES = f"{_MINGW}gcc", f"{_MINGW}windres"
-
 
 class Fallo(Exception):
     """The build cannot go on, for a reason that its user can mend."""
@@ -38,12 +35,10 @@ def makensis() -> str:
 
 def comprobar_herramientas() -> None:
     faltan = []
-    if not all(map(shutil.which, (makensis(), GCC, WINDRES))):
-        faltan.append(
-            "choco install nsis mingw"
-            if EN_WINDOWS
-            else "sudo apt-get install --no-install-recommends nsis gcc-mingw-w64-x86-64-win32"
-        )
+    if EN_WINDOWS and not shutil.which(makensis()):
+        faltan.append("winget install NSIS.NSIS")
+    if not EN_WINDOWS and not all(map(shutil.which, ("makensis", "wine", "wineserver"))):
+        faltan.append("sudo apt-get install --no-install-recommends nsis wine wine64")
     if not shutil.which("micromamba"):
         faltan.append("micromamba, on PATH: https://mamba.readthedocs.io")
     if faltan:
@@ -66,12 +61,12 @@ def ejecutar(*orden: str | Path, en: Path | None = None) -> str:
     return hecho.stdout
 
 
-def _guardado(nombre: str, receta: Sequence[str], hacer: Callable[[Path], object]) -> Path:
+def guardado(nombre: str, receta: Sequence[str], hacer: Callable[[Path], object]) -> Path:
     """A folder that is made once for each recipe. One left half made is made again."""
     huella = hashlib.sha256("\n".join(receta).encode()).hexdigest()[:8]
     carpeta = OBRA / "descargas" / f"{nombre}-{huella}"
     if not (carpeta / ".completa").exists():
-        print(f"Fetching {nombre}", file=sys.stderr)
+        print(f"Preparing {nombre}", file=sys.stderr)
         vaciar(carpeta).rmdir()
         hacer(carpeta)
         (carpeta / ".completa").touch()
@@ -93,7 +88,7 @@ def _conda(carpeta: Path, *pedido: str) -> None:
 
 
 def conda_de_windows(nombre: str, paquetes: Sequence[str]) -> Path:
-    return _guardado(nombre, paquetes, lambda c: _conda(c, "--platform", "win-64", *paquetes))
+    return guardado(nombre, paquetes, lambda c: _conda(c, "--platform", "win-64", *paquetes))
 
 
 def python_de_windows() -> Path:
@@ -109,7 +104,7 @@ def python_de_taller() -> Path:
         _conda(carpeta, pedido, "pip")
         ejecutar(carpeta / python, "-I", "-m", "pip", "install", "--no-deps", *utiles)
 
-    return _guardado("taller", [pedido, *utiles], hacer) / python
+    return guardado("taller", [pedido, *utiles], hacer) / python
 
 
 def ruedas_de_windows(lista: str) -> list[Path]:
@@ -117,7 +112,21 @@ def ruedas_de_windows(lista: str) -> list[Path]:
     pip = (python_de_taller(), "-I", "-m", "pip", "download", "--no-deps", "--only-binary=:all:")
     para = ("--platform", "win_amd64", "--python-version", version)
     pedido = fijadas(lista)
-    carpeta = _guardado(
-        lista, [version, *pedido], lambda c: ejecutar(*pip, *para, "-d", c, *pedido)
-    )
+    carpeta = guardado(lista, [version, *pedido], lambda c: ejecutar(*pip, *para, "-d", c, *pedido))
     return sorted(carpeta.glob("*.whl"))
+
+
+def python_con_ruedas(*listas: str) -> Path:
+    """A whole Windows Python with these lists of wheels, for PyInstaller to run on."""
+
+    def hacer(carpeta: Path) -> None:
+        shutil.copytree(python_de_windows(), carpeta, ignore=shutil.ignore_patterns(".completa"))
+        for dll in (carpeta / "Library" / "bin").glob("*.dll"):
+            if not (carpeta / dll.name).exists():
+                shutil.copy(dll, carpeta / "DLLs")
+        for lista in listas:
+            for rueda in ruedas_de_windows(lista):
+                shutil.unpack_archive(rueda, carpeta / "Lib" / "site-packages", "zip")
+
+    receta = [linea for lista in ("python", *listas) for linea in fijadas(lista)]
+    return guardado("-".join(["python", *listas]), receta, hacer) / "python.exe"

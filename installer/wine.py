@@ -1,7 +1,4 @@
-"""A new Windows under Wine, on a screen of its own, for the tests and the start-up benchmark.
-
-Nothing here ships.
-"""
+"""A new Windows under Wine, for PyInstaller, the tests and the start-up benchmark."""
 
 import os
 import re
@@ -13,7 +10,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path, PureWindowsPath
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 from installer import taller
 
@@ -69,7 +66,7 @@ def pantalla() -> Iterator[str]:
 class Windows:
     """One Wine prefix. It shares nothing with the user's own files, variables or credentials."""
 
-    def __init__(self, carpeta: Path, display: str) -> None:
+    def __init__(self, carpeta: Path, display: str = "") -> None:
         self.carpeta = carpeta
         self.c = carpeta / "drive_c"
         self.local = self.c / "users" / USUARIO / "AppData" / "Local"
@@ -79,7 +76,7 @@ class Windows:
             self.local.parent / "Roaming/Microsoft/Windows/Start Menu/Programs/JMAX Panel.lnk"
         )
         self.entorno = {
-            "PATH": "/usr/bin:/bin:/usr/local/bin",
+            "PATH": os.environ["PATH"],
             "HOME": str(carpeta),
             "USER": USUARIO,
             "LANG": "C.UTF-8",
@@ -90,6 +87,12 @@ class Windows:
             "WINEDLLOVERRIDES": _DLLS,
         }
         self._procesos: list[subprocess.Popen[bytes]] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_excepcion: object) -> None:
+        self.apagar()
 
     def crear(self) -> None:
         self.carpeta.mkdir(exist_ok=True)
@@ -103,7 +106,6 @@ class Windows:
         sistema = self.c / "windows" / "system32"
         (sistema / "ucrtbase.dll").unlink()
         shutil.copy(taller.python_de_windows() / "ucrtbase.dll", sistema)
-        _poner_icu(sistema)
 
     def copiar_en(self, carpeta: Path) -> "Windows":
         """Far quicker than a new prefix. Windows' own files are linked, as nothing writes them."""
@@ -185,7 +187,7 @@ class Windows:
         """The output of a program that has to succeed."""
         hecho = self.ejecutar(*orden, en=en, entorno=entorno)
         if hecho.codigo:
-            raise RuntimeError(
+            raise taller.Fallo(
                 f"{orden} exited with {hecho.codigo}:\n{hecho.salida}{hecho.errores}"
             )
         return hecho.salida
@@ -200,8 +202,9 @@ class Windows:
         return self.xdotool("search", "--onlyvisible", "--name", f"^{titulo}$").split()
 
 
-def _poner_icu(sistema: Path) -> None:
+def poner_icu(windows: Windows) -> None:
     """Qt uses the ICU of Windows 10. Wine 8 has none, so a DLL forwards to conda-forge's."""
+    sistema = windows.c / "windows" / "system32"
     icu = taller.conda_de_windows("icu", ["icu=78.3"]) / "Library" / "bin"
     for nombre in ("icuuc78.dll", "icudt78.dll"):
         shutil.copy(icu / nombre, sistema)
@@ -210,4 +213,4 @@ def _poner_icu(sistema: Path) -> None:
     with tempfile.TemporaryDirectory() as carpeta:
         reenvios = Path(carpeta, "icuuc.def")
         reenvios.write_text("\n".join(["EXPORTS", *(f"{f}=icuuc78.{f}_78" for f in funciones)]))
-        taller.ejecutar(taller.GCC, "-shared", reenvios, "-o", sistema / "icuuc.dll")
+        taller.ejecutar("x86_64-w64-mingw32-gcc", "-shared", reenvios, "-o", sistema / "icuuc.dll")

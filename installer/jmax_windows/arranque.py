@@ -1,47 +1,46 @@
-"""The Python half of the launchers: call an entry point, and tell how it ended."""
+"""What the launchers call: run an entry point, and explain a failure to start."""
 
 import os
 import sys
 from importlib import import_module
 
-from jmax_windows.importacion import acelerar
+from .importacion import acelerar
 
+VENTANA = "gui.inicio:main"
 # Another program's Qt may have set these, and its plugins would not load in ours.
 _DE_OTRO_QT = ("QT_PLUGIN_PATH", "QT_QPA_PLATFORM_PLUGIN_PATH", "PYQTGRAPH_QT_LIB")
-_MAX_DETALLE = 8000
+_SIN_ESTO_QT_ABORTA = r"Lib\site-packages\PySide6\plugins\platforms\qwindows.dll"
 
 
-def ejecutar(entrada: str, ventana: int) -> int | str:
-    """The exit code, or a failure for the launcher to log and show, with its cause last."""
-    acelerar(sys.prefix)
-    if ventana:
-        for variable in _DE_OTRO_QT:
-            os.environ.pop(variable, None)
-        # A program with no console has no streams, and would die at its first write.
-        nada = open(os.devnull, "w", encoding="utf-8")  # noqa: PTH123, SIM115
-        sys.stdout, sys.stderr = sys.stdout or nada, sys.stderr or nada
+def _llamar(entrada: str) -> object:
     modulo, _, funcion = entrada.partition(":")
+    return getattr(import_module(modulo), funcion)()
+
+
+def orden(entrada: str) -> object:
+    acelerar(sys.prefix)
+    return _llamar(entrada)
+
+
+def ventana(entrada: str = VENTANA) -> object:
+    acelerar(sys.prefix)
+    for variable in _DE_OTRO_QT:
+        os.environ.pop(variable, None)
     try:
-        codigo = getattr(import_module(modulo), funcion)()
-    except SystemExit as salida:
-        codigo = salida.code
-    except KeyboardInterrupt:
-        return 130
-    except BaseException as error:
-        return _describir(error)
-    if codigo is None or isinstance(codigo, int):
-        return codigo or 0
-    if ventana:
-        return str(codigo)
-    print(codigo, file=sys.stderr)
-    return 1
+        os.stat(f"{sys.prefix}\\{_SIN_ESTO_QT_ABORTA}")  # noqa: PTH116 (pathlib is not loaded yet)
+        _soltar_la_carpeta_de_dlls()
+        return _llamar(entrada)
+    except Exception as error:
+        from .fallo import explicar
+
+        explicar(error)
+        return 1
 
 
-def _describir(error: BaseException) -> str:
-    import traceback
+def _soltar_la_carpeta_de_dlls() -> None:
+    """PyInstaller's bootloader sets it in a way that every child process would inherit."""
+    if sys.platform == "win32":
+        import ctypes
 
-    causa = type(error).__name__
-    # Any other message might quote a conversation, and the log is not encrypted.
-    if isinstance(error, ImportError | SyntaxError | NameError | OSError):
-        causa += ": " + " ".join(str(error).split())
-    return "".join(["\n", *traceback.format_tb(error.__traceback__), causa])[-_MAX_DETALLE:]
+        os.add_dll_directory(sys.prefix)
+        ctypes.windll.kernel32.SetDllDirectoryW(None)

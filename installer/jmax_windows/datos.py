@@ -4,6 +4,7 @@ Only files that the program made go. A database of another program stays, and so
 while a database that may be ours is left.
 """
 
+import os
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -13,7 +14,10 @@ from jmax.almacen.apertura import abrir
 from jmax.almacen.rutas import casa, ruta_de_la_base
 
 _JUNTO_A_LA_BASE = ("{}.db", "{}.db-wal", "{}.db-shm", "{}.db-wal.anterior", "copias/{}-*.db")
-_EN_CASA = ("ajustes.json", "registro/panel.log*", "anterior/*/*")
+_EN_CASA = (
+    *("ajustes.json", "registro/panel.log*"),
+    *("anterior/*/harness*.py", "anterior/*/presupuestos*.py", "anterior/*/aviso*.txt"),
+)
 
 
 def _es_nuestra(ruta: Path) -> bool:
@@ -45,15 +49,11 @@ def borrar_datos() -> None:
 
 
 if sys.platform == "win32" and __name__ == "__main__":
-    import os
-
     from keyring.backends.Windows import WinVaultKeyring
 
-    # The question was about the user's usual data, whatever this console's variables point to.
-    for variable in ("JMAX_HOME", "JMAX_DB_KEY"):
-        os.environ.pop(variable, None)
     almacen = WinVaultKeyring()
     guardada = almacen.get_password(clave.SERVICIO, clave.CUENTA)
     borrar_datos()
-    if guardada is not None:
+    # With JMAX_HOME set, the usual data is still there and needs its key.
+    if guardada is not None and not os.environ.get("JMAX_HOME"):
         almacen.delete_password(clave.SERVICIO, clave.CUENTA)

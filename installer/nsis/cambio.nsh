@@ -11,6 +11,7 @@
 
 !macro CadaParte macro
   !insertmacro ${macro} python
+  !insertmacro ${macro} ${VENTANA}
   !insertmacro ${macro} bin
   !insertmacro ${macro} scripts
   !insertmacro ${macro} licencias

@@ -5,11 +5,6 @@ Var Alternativa
 ; $R9 is 1 if the folder $R0 holds a program that this installer did not put there. A folder with
 ; other files, such as those that an uninstallation left, is fine while none would be replaced.
 Function EsAjena
-  StrCpy $R9 1
-  ${If} ${FileExists} "$R0\JMAX.exe"
-  ${OrIf} ${FileExists} "$R0\jmax\core"
-    Return
-  ${EndIf}
   StrCpy $R9 0
   ${If} ${FileExists} "$R0\${LISTA}"
   ${OrIf} ${FileExists} "$R0\~cambio"
@@ -19,6 +14,7 @@ Function EsAjena
   StrCpy $R9 1
   ${If} ${FileExists} "$R0\*.exe"
   ${OrIf} ${FileExists} "$R0\python\*.exe"
+  ${OrIf} ${FileExists} "$R0\jmax\core"
   ${OrIf} ${FileExists} "$R0\backend"
     Return
   ${EndIf}

@@ -66,6 +66,10 @@
   FunctionEnd
 
   Function ${UN}Empezar
+    ReadEnvStr $Datos JMAX_HOME
+    ${IfThen} $Datos == "" ${|} StrCpy $Datos "$LOCALAPPDATA\JMAX" ${|}
+    System::Call 'kernel32::GetFullPathNameW(w "$Datos", i ${NSIS_MAX_STRLEN}, w .s, p 0)'
+    Pop $Datos
     ${GetOptions} $CMDLINE "/IDIOMA=" $0
     ${If} $0 == es
       StrCpy $LANGUAGE ${LANG_SPANISHINTERNATIONAL}

@@ -43,7 +43,7 @@ Var Copia
     ${Do}
       ${GetTime} "" LS $0 $1 $2 $3 $4 $7 $8
       StrCpy $4 "0$4" "" -2
-      StrCpy $Copia "${DATOS}\anterior\$2$1$0T$4$7$8Z"
+      StrCpy $Copia "$Datos\anterior\$2$1$0T$4$7$8Z"
       ${IfNotThen} ${FileExists} $Copia ${|} ${Break} ${|}
       Sleep 200
     ${Loop}

@@ -1,8 +1,15 @@
 ; Installing and upgrading.
 
 Var Previa ; an installation of ours in another folder, which this one replaces
+Var Rechazada ; a /D= that NSIS found invalid, and replaced with the usual folder without a word
 
 Function .onInit
+  System::Call 'kernel32::GetCommandLineW() w .r0'
+  ${GetOptions} $0 "/D=" $0
+  StrLen $1 $0
+  StrCpy $1 "$INSTDIR\" $1
+  ${IfThen} $0 != $1 ${|} StrCpy $Rechazada $0 ${|}
+
   InitPluginsDir
   File "/oname=$PLUGINSDIR\${LISTA}" "${OBRA}\${LISTA}"
   Call Empezar
@@ -25,6 +32,11 @@ Function Preparar
     ${Fallar} ${FALLO} "$(WindowsAntiguo)"
   ${EndIf}
   Call ExigirSerElUnico
+  ${If} $Rechazada != ""
+  ${AndIf} ${Silent}
+    StrCpy $INSTDIR $Rechazada
+    ${Fallar} ${FALLO} "$(NoSePuedeEscribir)"
+  ${EndIf}
   Call RevisarCarpeta
   ${If} $Alternativa != ""
     ${Fallar} ${CARPETA_AJENA} "$(AjenaSinPreguntar)"
@@ -43,8 +55,7 @@ Function BuscarPrevia
   ${If} $R0 != ""
   ${AndIf} ${FileExists} "$R0\${LISTA}"
   ${AndIfNot} ${FileExists} "$R0\~cambio"
-    Call EsAjena
-    ${IfThen} $R9 = 0 ${|} StrCpy $Previa $R0 ${|}
+    StrCpy $Previa $R0
   ${EndIf}
 FunctionEnd
 

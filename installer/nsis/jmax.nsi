@@ -14,8 +14,7 @@ AllowSkipFiles off
 !define IDENTIDAD "JMAX.Panel"
 !define CLAVE "Software\Microsoft\Windows\CurrentVersion\Uninstall\${IDENTIDAD}"
 !define ACCESO "$SMPROGRAMS\${NOMBRE}.lnk"
-!define DATOS "$LOCALAPPDATA\JMAX"
-!define VENTANA "bin\jmax-panel.exe"
+!define VENTANA "JMAX.exe"
 !define LISTA "jmax-panel.lista"
 !define DESINSTALADOR "desinstalar.exe"
 
@@ -74,6 +73,8 @@ UninstPage custom un.PreguntarPorLosDatos un.LeerRespuesta
 ReserveFile /plugin System.dll
 ReserveFile /plugin nsDialogs.dll
 ReserveFile "${OBRA}\${LISTA}"
+
+Var Datos
 
 !include textos.nsh
 !include comun.nsh

@@ -10,8 +10,8 @@ ${Texto} Bienvenida \
   "JMAX Panel muestra qué modelo cumple, qué está fallando y qué conviene cambiar.$\r$\n$\r$\nSe instala solo para tu usuario, con su propio Python y sin permisos de administrador.$\r$\n$\r$\nSi ya lo tienes, se actualiza y conserva tus datos, tus ajustes y tus pistas." \
   "JMAX Panel shows which model delivers, what is failing and what to change.$\r$\n$\r$\nIt is installed for your user only, with its own Python and no administrator rights.$\r$\n$\r$\nIf you already have it, it is upgraded, and keeps your data, your settings and your hints."
 ${Texto} Carpeta \
-  "El programa irá en esta carpeta. Tus datos se guardan aparte, en ${DATOS}." \
-  "The program goes in this folder. Your data is kept apart, in ${DATOS}."
+  "El programa irá en esta carpeta. Tus datos se guardan aparte, en $Datos." \
+  "The program goes in this folder. Your data is kept apart, in $Datos."
 ${Texto} FinalTitulo "JMAX Panel está instalado" "JMAX Panel is installed"
 ${Texto} Final \
   "Lo encontrarás en el menú Inicio.$\r$\n$\r$\nLa orden jmax funciona en las consolas que abras a partir de ahora." \
@@ -46,8 +46,8 @@ ${Texto} NoSePuedeCambiar \
   "Otro programa tiene abierto algo de $INSTDIR, así que no se ha instalado nada. Cierra los editores y las consolas que estén en esa carpeta y vuelve a intentarlo." \
   "Another program has something open in $INSTDIR, so nothing was installed. Close any editor or console that is in that folder, and try again."
 ${Texto} NoSePuedeGuardar \
-  "No se puede guardar una copia de tus pistas en ${DATOS}\anterior, así que no se ha cambiado nada." \
-  "A copy of your hints cannot be saved in ${DATOS}\anterior, so nothing was changed."
+  "No se puede guardar una copia de tus pistas en $Datos\anterior, así que no se ha cambiado nada." \
+  "A copy of your hints cannot be saved in $Datos\anterior, so nothing was changed."
 ${Texto} SinPath \
   "No se ha podido actualizar tu variable PATH con la carpeta de las órdenes, $R0\bin." \
   "Your PATH variable could not be updated with the commands' folder, $R0\bin."
@@ -65,8 +65,8 @@ ${Texto} BorrarSeguro \
   "Se borrarán los turnos, las calificaciones, las pistas y los ajustes. Sin la clave tampoco se podrá abrir ninguna copia de la base. No se puede deshacer.$\n$\n¿Borrarlos?" \
   "The turns, ratings, hints and settings will be deleted. Without the key, no copy of the database can be opened either. This cannot be undone.$\n$\nDelete them?"
 ${Texto} QuedanDatos \
-  "No se han podido borrar los datos. Lo que queda está en ${DATOS}, y la clave sigue en el Administrador de credenciales, como «JMAX Panel»." \
-  "The data could not be deleted. What remains is in ${DATOS}, and the key is still in Credential Manager, as “JMAX Panel”."
+  "No se han podido borrar los datos. Lo que queda está en $Datos, y la clave sigue en el Administrador de credenciales, como «JMAX Panel»." \
+  "The data could not be deleted. What remains is in $Datos, and the key is still in Credential Manager, as “JMAX Panel”."
 ${Texto} SinLista \
   "Falta $INSTDIR\${LISTA}, la lista de lo que se instaló, así que no se ha borrado nada." \
   "$INSTDIR\${LISTA}, the list of what was installed, is missing, so nothing was deleted."
