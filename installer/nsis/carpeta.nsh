@@ -51,6 +51,8 @@ Function AlElegirCarpeta
     ${IfNot} ${Cmd} `MessageBox MB_YESNO|MB_ICONEXCLAMATION "$(Ajena)" IDYES`
       Abort
     ${EndIf}
+    ; NSIS reads the box once more after this function.
+    SendMessage $mui.DirectoryPage.Directory ${WM_SETTEXT} 0 "STR:$Alternativa"
     StrCpy $INSTDIR $Alternativa
   ${EndIf}
 FunctionEnd

@@ -9,6 +9,8 @@ SetCompressorDictSize 32
 ; The program tells one installation from the next by the date of its files.
 SetDateSave off
 AllowSkipFiles off
+ShowInstDetails nevershow
+ShowUninstDetails nevershow
 
 !define NOMBRE "JMAX Panel"
 !define IDENTIDAD "JMAX.Panel"
@@ -52,6 +54,8 @@ VIAddVersionKey /LANG=0 LegalCopyright ""
 !define MUI_WELCOMEPAGE_TITLE "${NOMBRE} ${VERSION}"
 !define MUI_WELCOMEPAGE_TEXT "$(Bienvenida)"
 !insertmacro MUI_PAGE_WELCOME
+!define MUI_PAGE_HEADER_TEXT "$(CarpetaTitulo)"
+!define MUI_PAGE_HEADER_SUBTEXT "$(CarpetaSubtitulo)"
 !define MUI_DIRECTORYPAGE_TEXT_TOP "$(Carpeta)"
 !define MUI_PAGE_CUSTOMFUNCTION_LEAVE AlElegirCarpeta
 !insertmacro MUI_PAGE_DIRECTORY

@@ -9,9 +9,11 @@
 ${Texto} Bienvenida \
   "JMAX Panel muestra qué modelo cumple, qué está fallando y qué conviene cambiar.$\r$\n$\r$\nSe instala solo para tu usuario, con su propio Python y sin permisos de administrador.$\r$\n$\r$\nSi ya lo tienes, se actualiza y conserva tus datos, tus ajustes y tus pistas." \
   "JMAX Panel shows which model delivers, what is failing and what to change.$\r$\n$\r$\nIt is installed for your user only, with its own Python and no administrator rights.$\r$\n$\r$\nIf you already have it, it is upgraded, and keeps your data, your settings and your hints."
+${Texto} CarpetaTitulo "Carpeta del programa" "Program folder"
+${Texto} CarpetaSubtitulo "Elige dónde instalar JMAX Panel." "Choose where to install JMAX Panel."
 ${Texto} Carpeta \
-  "El programa irá en esta carpeta. Tus datos se guardan aparte, en $Datos." \
-  "The program goes in this folder. Your data is kept apart, in $Datos."
+  "El programa irá en esta carpeta. Tus datos se guardan aparte, en:$\r$\n$Datos" \
+  "The program goes in this folder. Your data is kept apart, in:$\r$\n$Datos"
 ${Texto} FinalTitulo "JMAX Panel está instalado" "JMAX Panel is installed"
 ${Texto} Final \
   "Lo encontrarás en el menú Inicio.$\r$\n$\r$\nLa orden jmax funciona en las consolas que abras a partir de ahora." \
