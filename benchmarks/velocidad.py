@@ -12,20 +12,28 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from contextlib import closing
 from datetime import timedelta
 from functools import partial
+from http.client import HTTPConnection
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import msgspec
+
 from benchmarks import datos
+from jmax.agente import Opciones, run_turn
 from jmax.almacen.apertura import abrir
 from jmax.almacen.base import Base
 from jmax.almacen.clave import clave_al_azar
 from jmax.core.archivo import Archivo
 from jmax.core.calificaciones import calificar_turno
 from jmax.core.filtro import TODO, Filtro
+from jmax.core.presupuestos import LOCAL
 from jmax.core.registro import Registro
-from jmax.tablero.secciones import tablero
+from jmax.evaluacion.falso import Jugada, Peticion
+from jmax.evaluacion.servidor import ServidorFalso
+from jmax.tablero.secciones import catalogo, tablero
 from jmax.tablero.turnos import PAGINA, Busqueda, turnos
 
 # What the models and tools sections alone cost with no roll-ups.
@@ -120,6 +128,43 @@ def _escrituras(base: Base) -> None:
     print(f"{'rate a turn, on disk':34}{statistics.median(notas):8.2f} ms")
 
 
+def _harness(base: Base, carpeta: Path) -> None:
+    """A turn's time for each step, beside the same requests sent bare to the same fake model.
+
+    Every other step fails, and so looks up its hint among all that is stored.
+    """
+    (carpeta / "a.txt").write_text("texto " * 100)
+    pasos = LOCAL.pasos
+
+    def modelo(peticion: Peticion) -> Jugada:
+        n = len(peticion.mensajes) // 2 - 1
+        argumentos = {"path": f"no-{n}" if n % 2 else "./" * n + "a.txt"}
+        return Jugada(llama=[("fs_read", argumentos)]) if n < pasos else Jugada(dice="Ya")
+
+    def sin_harness() -> None:
+        for peticion in servidor.peticiones[: pasos + 1]:
+            with closing(HTTPConnection("127.0.0.1", servidor.puerto)) as conexion:
+                conexion.request(
+                    "POST", "/v1/chat/completions", msgspec.json.encode(peticion.cuerpo)
+                )
+                conexion.getresponse().read()
+
+    cerebro = tablero(base, TODO, {}).cerebros[0].modelo
+    with Registro(base) as registro, ServidorFalso(modelo, cerebro, contexto=65536) as servidor:
+        for origen in catalogo(base).origenes:
+            registro.aprender_de(origen)
+        opciones = Opciones(servidor.url, clave="", carpeta=carpeta, tope={"pasos": pasos})
+
+        def turno() -> None:
+            if not (fin := run_turn("Lee", opciones, registro=registro)).cumplio:
+                raise SystemExit(fin.problema)
+
+        con, sin = (
+            statistics.median(_ms(f) for _vez in range(9)) / pasos for f in (turno, sin_harness)
+        )
+    print(f"{'a step of run_turn':34}{con:8.2f} ms   bare HTTP {sin:.2f} ms, {con / sin:.1f}x")
+
+
 def main() -> None:
     analizador = argparse.ArgumentParser(description=__doc__)
     analizador.add_argument("--turnos", type=int, default=100_000)
@@ -139,10 +184,11 @@ def main() -> None:
             print(f"{'disk for a turn':34}{base.ruta.stat().st_size / args.turnos:8.0f} B")
             _consultas(base)
             _escrituras(base)
+            _harness(base, carpeta)
         for titulo, orden in (
             ("jmax traza", ("jmax", "traza")),
             ("jmax traza --presupuestos", ("jmax", "traza", "--presupuestos")),
-            ("window, all four pages and exit", ("gui", "--captura", carpeta)),
+            ("window, every page and exit", ("gui", "--captura", carpeta)),
         ):
             segundos, memoria = sorted(_proceso(*orden) for _vez in range(3))[1]
             print(f"{titulo:34}{segundos:8.2f} s    {memoria}")

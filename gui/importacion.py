@@ -1,26 +1,32 @@
 """Importing from the window: choosing the files, the progress, and the result."""
 
 from pathlib import Path
+from threading import Event
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFileDialog, QProgressBar, QWidget
+from PySide6.QtWidgets import QProgressBar, QWidget
 
 from gui.piezas.banda import Banda
 from gui.piezas.basicas import boton, columna, con_nombre
+from gui.piezas.dialogos import pedir_archivos
 from gui.sesion import Sesion
+from jmax.almacen.apertura import abrir
+from jmax.core.lugar import Lugar
 from jmax.errores import ErrorJmax
 from jmax.idioma import _
-from jmax.intercambio.importar import Avance, Informe
+from jmax.intercambio.importar import Avance, Cancelada, Informe, importar
 
 
 class Importacion(QWidget):
     hecha = Signal()  # with some turn new
+    _avance = Signal(object)
 
     def __init__(self, sesion: Sesion) -> None:
         super().__init__()
         self._sesion = sesion
         self._cola: list[Path] = []  # dropped while an import was running
         self.en_curso = False
+        self._parar = Event()
         self.progreso = con_nombre(QProgressBar(textVisible=False), _("Progreso de la importación"))
         self.progreso.setFixedWidth(200)
         self.cancelar = boton(_("Cancelar"), self._cancelar, "enlace")
@@ -28,15 +34,16 @@ class Importacion(QWidget):
         self.banda.cierre.clicked.connect(self.hide)
         self.setLayout(columna(self.banda))
         self.hide()
-        sesion.avance.connect(self._avanzar)
+        self._avance.connect(self._avanzar)
 
     def elegir(self) -> None:
         tipos = _("Turnos (*.jsonl *.gz *.ndjson *.json);;Todos los archivos (*)")
-        dialogo = QFileDialog(self.window(), _("Importar turnos"), filter=tipos)
-        dialogo.setFileMode(QFileDialog.FileMode.ExistingFiles)
-        dialogo.filesSelected.connect(lambda nombres: self.importar([*map(Path, nombres)]))
-        dialogo.finished.connect(dialogo.deleteLater)
-        dialogo.open()
+        pedir_archivos(
+            self.window(),
+            _("Importar turnos"),
+            tipos,
+            lambda nombres: self.importar([*map(Path, nombres)]),
+        )
 
     def importar(self, rutas: list[Path]) -> None:
         self._cola += rutas
@@ -45,7 +52,18 @@ class Importacion(QWidget):
         rutas, self._cola = self._cola, []
         self._estado(en_curso=True)
         self._avanzar(Avance(0, None))
-        self._sesion.importar(rutas, self._acabar, self._fallar)
+        self._parar = Event()
+
+        def trabajo(lugar: Lugar, parar: Event) -> Informe:
+            def al_avanzar(avance: Avance) -> None:
+                if parar.is_set():
+                    raise Cancelada
+                self._avance.emit(avance)
+
+            with abrir(lugar.base, clave=lugar.clave) as base:
+                return importar(base, rutas, None, al_avanzar)
+
+        self._sesion.aparte(trabajo, self._acabar, self._fallar, self._parar)
 
     def olvidar(self) -> None:
         self._cola, self.en_curso = [], False
@@ -53,7 +71,7 @@ class Importacion(QWidget):
 
     def _cancelar(self) -> None:
         self._cola = []
-        self._sesion.cancelar_importacion()
+        self._parar.set()
 
     def _estado(self, *, en_curso: bool) -> None:
         self.en_curso = en_curso

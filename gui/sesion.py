@@ -2,15 +2,15 @@
 
 import logging
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
-from pathlib import Path
 from threading import Event
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from gui.diario import fallo_inesperado
+from jmax.agente import Opciones
 from jmax.almacen.apertura import abrir
 from jmax.almacen.base import Base, Conexion
 from jmax.almacen.fallos import BaseBloqueada
@@ -21,10 +21,10 @@ from jmax.core.lugar import Lugar
 from jmax.core.promocion import Fijas, Promotor
 from jmax.core.registro import cerrar_interrumpidos
 from jmax.errores import ErrorJmax
-from jmax.intercambio.importar import Avance, Cancelada, Informe, importar
 from jmax.tablero.secciones import Catalogo, catalogo
 
 SONDEO_MS = 400
+_TRABAJOS_LARGOS = 4
 _T = TypeVar("_T")
 _registro = logging.getLogger(__name__)
 
@@ -38,14 +38,13 @@ class Acceso:
 
 
 class Sesion(QObject):
-    """One thread reads, one writes and one imports, so that none waits behind another's job."""
+    """One thread reads, one writes, and long jobs have their own, so none waits for another."""
 
     abierta = Signal()
     no_abre = Signal(object)  # the ErrorJmax
     cambio = Signal()  # the data or the hints are not what they were
     fallo = Signal(str)
     aviso = Signal(str)
-    avance = Signal(object)
     _hecho = Signal(object)
 
     def __init__(self, *, repo: bool = False, padre: QObject | None = None) -> None:
@@ -56,7 +55,9 @@ class Sesion(QObject):
         self.catalogo = Catalogo()
         self.fijas = Fijas({}, b"")
         self.pendientes = 0
-        self._lector, self._escritor, self._importador = (ThreadPoolExecutor(1) for _n in range(3))
+        self.modelo_de_demo: Opciones | None = None
+        self._lector, self._escritor = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        self._otros = ThreadPoolExecutor(_TRABAJOS_LARGOS)
         self._recursos = ExitStack()
         self._lugar: Lugar
         self._leyendo: Acceso
@@ -66,7 +67,7 @@ class Sesion(QObject):
         self._version: int | None = None
         self._al_dia = True
         self._cerrada = False
-        self._cancelar = Event()
+        self._largos: dict[Future[None], Event] = {}
         self._hecho.connect(self._entregar, Qt.ConnectionType.QueuedConnection)
         self._reloj = QTimer(self, interval=SONDEO_MS)
         self._reloj.timeout.connect(self.sondear)
@@ -80,8 +81,11 @@ class Sesion(QObject):
             self._soltar()
             if demo:
                 from jmax.demo import demo as crear_demo
+                from jmax.demo.modelo import modelo_de_demo
 
                 lugar = self._recursos.enter_context(crear_demo())
+                falso = modelo_de_demo(lugar.base.with_name("carpeta"))
+                self.modelo_de_demo = self._recursos.enter_context(falso)
             else:
                 lugar = Lugar(ruta_de_la_base(repo=self.repo))
             base = self._recursos.enter_context(abrir(lugar.base, clave=lugar.clave))
@@ -154,32 +158,26 @@ class Sesion(QObject):
             al_fallar or self._avisar_del_fallo,
         )
 
-    def importar(
+    def aparte(
         self,
-        rutas: list[Path],
-        al_acabar: Callable[[Informe], object],
+        trabajo: Callable[[Lugar, Event], _T],
+        al_acabar: Callable[[_T], object],
         al_fallar: Callable[[ErrorJmax], object],
+        parar: Event | None = None,
     ) -> None:
-        lugar = self._lugar
-        self._cancelar = cancelar = Event()
+        """A long job, which opens what it needs. It must end soon after its event is set."""
+        if not self.lista:
+            return
+        lugar, parar = self._lugar, parar or Event()
 
-        def al_avanzar(avance: Avance) -> None:
-            if cancelar.is_set():
-                raise Cancelada
-            self.avance.emit(avance)
-
-        def trabajo() -> Informe:
-            with abrir(lugar.base, clave=lugar.clave) as base:
-                return importar(base, rutas, None, al_avanzar)
-
-        def hecho(informe: Informe) -> None:
-            al_acabar(informe)
+        def hecho(resultado: _T) -> None:
+            al_acabar(resultado)
             self.sondear()
 
-        self._lanzar(self._importador, trabajo, hecho, al_fallar)
-
-    def cancelar_importacion(self) -> None:
-        self._cancelar.set()
+        self._largos = {futuro: p for futuro, p in self._largos.items() if not futuro.done()}
+        self._largos[self._lanzar(self._otros, lambda: trabajo(lugar, parar), hecho, al_fallar)] = (
+            parar
+        )
 
     def sondear(self) -> None:
         """See whether anything changed. It waits for the pages, so that they cannot starve."""
@@ -215,13 +213,13 @@ class Sesion(QObject):
         self._avisar_del_fallo(error)
 
     def cerrar(self) -> None:
-        """Cancel the import, let the writes that were asked for finish, and close."""
+        """Stop the long jobs, let the writes that were asked for finish, and close."""
         if self._cerrada:
             return
         self._cerrada = True
         self._parar()
         self._escritor.submit(self._soltar).result()
-        for hilo in (self._escritor, self._lector, self._importador):
+        for hilo in (self._escritor, self._lector, self._otros):
             hilo.shutdown()
 
     def _parar(self) -> None:
@@ -229,11 +227,12 @@ class Sesion(QObject):
         self._epoca += 1
         self._reloj.stop()
         self._vigentes.clear()
-        self._cancelar.set()
+        for parar in self._largos.values():
+            parar.set()
 
     def _soltar(self) -> None:
-        for hilo in (self._lector, self._importador):
-            hilo.submit(int).result()
+        wait([*self._largos, self._lector.submit(lambda: None)])
+        self.modelo_de_demo = None
         self._recursos.close()
 
     def _avisar_del_fallo(self, error: ErrorJmax) -> None:
@@ -245,7 +244,7 @@ class Sesion(QObject):
         trabajo: Callable[[], _T],
         al_acabar: Callable[[_T], object],
         al_fallar: Callable[[ErrorJmax], object],
-    ) -> None:
+    ) -> Future[None]:
         epoca = self._epoca
 
         def ejecutar() -> None:
@@ -258,7 +257,7 @@ class Sesion(QObject):
                 self._hecho.emit((epoca, al_fallar, fallo_inesperado(error)))
 
         self.pendientes += 1
-        hilo.submit(ejecutar)
+        return hilo.submit(ejecutar)
 
     def _entregar(self, paquete: tuple[int, Callable[[object], object], object]) -> None:
         epoca, destino, valor = paquete

@@ -5,11 +5,12 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QSize, Qt
 from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QFileDialog, QMainWindow, QMessageBox, QStackedWidget
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget
 
 from gui.carril import Carril
 from gui.filtros import Filtros
 from gui.importacion import Importacion
+from gui.paginas.conversar.pagina import Conversar
 from gui.paginas.herramientas import Herramientas
 from gui.paginas.pagina import Destino, Pagina
 from gui.paginas.pistas.pagina import Pistas
@@ -28,6 +29,7 @@ from gui.piezas.basicas import (
     envolver,
     fila,
 )
+from gui.piezas.dialogos import pedir_carpeta
 from gui.sesion import Sesion
 from gui.tema import aspecto
 from jmax.almacen import ajustes
@@ -48,7 +50,14 @@ class Ventana(QMainWindow):
         self.sesion = sesion = Sesion(repo=repo, padre=self)
         self.resumen, self.turnos = Resumen(sesion), Turnos(sesion)
         self.herramientas, self.pistas = Herramientas(sesion), Pistas(sesion)
-        self.paginas: list[Pagina] = [self.resumen, self.turnos, self.herramientas, self.pistas]
+        self.conversar = Conversar(sesion)
+        self.paginas: list[Pagina] = [
+            self.resumen,
+            self.turnos,
+            self.herramientas,
+            self.pistas,
+            self.conversar,
+        ]
         self.pagina = self.paginas[0]
         self.filtros = Filtros()
         self.importacion = Importacion(sesion)
@@ -57,9 +66,14 @@ class Ventana(QMainWindow):
 
         self.ver_demo = boton(_("Ver la demo"), partial(self.abrir, demo=True), "principal")
         self._importar = boton(_("Importar turnos…"), self.importacion.elegir)
+        self._preguntar = boton(
+            _("Preguntar a un modelo"), partial(self._ir_con_el_teclado, self.conversar)
+        )
         self._reintentar = boton(_("Volver a intentarlo"), self.abrir)
         self.otra_carpeta = boton(_("Usar otra carpeta…"), self._elegir_otra_carpeta, "principal")
-        self.portada = Portada(self.otra_carpeta, self.ver_demo, self._importar, self._reintentar)
+        self.portada = Portada(
+            self.otra_carpeta, self.ver_demo, self._importar, self._preguntar, self._reintentar
+        )
         self.sello = Rotulo(_("Datos de ejemplo"), "sello")
         self.salir_de_la_demo = boton(_("Salir de la demo"), self.abrir, "enlace")
         self.carril.al_pie(self.salir_de_la_demo)
@@ -86,6 +100,7 @@ class Ventana(QMainWindow):
 
     def _componer(self) -> None:
         cabecera = fila(self._titulo, self.sello, ELASTICO, self.filtros, hueco=MARGEN)
+        self._titulo.setMinimumHeight(self.filtros.sizeHint().height())  # with or without them
         cabecera.setAlignment(self.sello, Qt.AlignmentFlag.AlignVCenter)
         derecha = columna(
             cabecera, self.mensaje, self.importacion, self._pila, hueco=MARGEN, crece=self._pila
@@ -173,7 +188,7 @@ class Ventana(QMainWindow):
         visible = hay_turnos or (self._con_datos and not self.pagina.necesita_turnos)
         self.carril.marcar(self.pagina)
         self._titulo.poner(_(self.pagina.titulo))
-        self.filtros.setVisible(hay_turnos)
+        self.filtros.setVisible(hay_turnos and self.pagina.con_filtro)
         self._accion_de_importar.setEnabled(self._con_datos)
         self.carril.botones["importar"].setEnabled(self._con_datos)
         self._pila.setCurrentWidget(self.pagina if visible else self.portada)
@@ -189,7 +204,9 @@ class Ventana(QMainWindow):
                 "tanto, recorre el panel con datos de ejemplo o trae un archivo de turnos: también "
                 "puedes soltarlo sobre esta ventana."
             )
-            self.portada.decir(_("Todavía no hay turnos"), texto, self.ver_demo, self._importar)
+            self.portada.decir(
+                _("Todavía no hay turnos"), texto, self.ver_demo, self._importar, self._preguntar
+            )
         else:
             self.portada.decir(_("Preparando la demo…") if self.sesion.demo else _("Abriendo…"))
 
@@ -198,11 +215,7 @@ class Ventana(QMainWindow):
         self._guardar_ajuste(tema=tema)
 
     def _elegir_otra_carpeta(self) -> None:
-        dialogo = QFileDialog(self, _("Carpeta para la base de datos"))
-        dialogo.setFileMode(QFileDialog.FileMode.Directory)
-        dialogo.fileSelected.connect(self.usar_carpeta)
-        dialogo.finished.connect(dialogo.deleteLater)
-        dialogo.open()
+        pedir_carpeta(self, _("Carpeta para la base de datos"), self.usar_carpeta)
 
     def usar_carpeta(self, carpeta: str) -> None:
         if self._guardar_ajuste(carpeta_de_la_base=carpeta):

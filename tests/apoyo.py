@@ -4,6 +4,7 @@ import json
 import runpy
 import subprocess
 import sys
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import pytest
 import sqlcipher3
 
 from jmax.core.filtro import TODO
+from jmax.evaluacion.falso import Jugada
 from jmax.intercambio.importar import importar
 from jmax.tablero.secciones import tablero
 from jmax.tablero.turnos import turnos
@@ -49,6 +51,17 @@ def turno(id, *pasos, **campos):
 
 def resuelto(id, salida="fs_search", **campos):
     return turno(id, mal("fs_read"), bien(salida), **campos)
+
+
+def llama(herramienta, **argumentos):
+    return Jugada(llama=[(herramienta, argumentos)])
+
+
+def hasta_que(condicion):
+    limite = time.monotonic() + 30
+    while not condicion():
+        assert time.monotonic() < limite
+        time.sleep(0.01)
 
 
 def archivo_de(ruta, lineas):

@@ -1,13 +1,18 @@
 """Every test gets its own data folder, key and harness.py, and no credential store."""
 
+from contextlib import ExitStack
+
 import pytest
 from hypothesis import HealthCheck, settings
 
 from jmax import idioma
-from jmax.almacen import clave
+from jmax.agente import Opciones, run_turn
+from jmax.almacen import secretos
 from jmax.almacen.apertura import abrir
 from jmax.cli import main
 from jmax.core.registro import Registro
+from jmax.evaluacion.falso import Jugada
+from jmax.evaluacion.servidor import ServidorFalso
 from tests.apoyo import CLAVE, HARNESS
 
 settings.register_profile(
@@ -29,9 +34,41 @@ def casa(tmp_path, monkeypatch):
         "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring",
     }.items():
         monkeypatch.setenv(nombre, str(valor))
-    monkeypatch.setattr(clave, "_archivo", lambda: tmp_path / "privado" / "clave")
+    monkeypatch.setattr(secretos, "carpeta_privada", lambda: tmp_path / "privado")
+    monkeypatch.delenv("JMAX_API_KEY", raising=False)
     idioma.idioma.cache_clear()
     return carpeta
+
+
+@pytest.fixture
+def carpeta(tmp_path):
+    """The agent's working folder."""
+    (tmp_path / "trabajo ñ").mkdir()
+    return (tmp_path / "trabajo ñ").resolve()
+
+
+@pytest.fixture
+def servir():
+    """Starts a fake model server, from a function or from a script of moves."""
+    with ExitStack() as abiertos:
+
+        def servir(*jugadas, **ajustes):
+            guion = iter(jugadas)
+            modelo = ajustes.pop("modelo", lambda _peticion: next(guion, Jugada(dice="Fin.")))
+            return abiertos.enter_context(ServidorFalso(modelo, **ajustes))
+
+        yield servir
+
+
+@pytest.fixture
+def preguntar(carpeta, registro):
+    def preguntar(servidor, pregunta="Haz algo", *, chat=None, oyente=None, parar=None, **opciones):
+        opciones = Opciones(**{"url": servidor.url, "carpeta": carpeta, "modo": "auto", **opciones})
+        return run_turn(
+            pregunta, opciones, chat=chat, oyente=oyente, parar=parar, registro=registro
+        )
+
+    return preguntar
 
 
 @pytest.fixture

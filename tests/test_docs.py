@@ -4,7 +4,7 @@ import pytest
 
 from jmax.cli import ORDENES
 from jmax.intercambio import lineas
-from tests.apoyo import FIRMA, RAIZ, visto
+from tests.apoyo import FIRMA, RAIZ, llama, visto
 
 PAGINAS = [RAIZ / "README.md", *sorted((RAIZ / "docs").glob("*.md"))]
 
@@ -22,6 +22,12 @@ def test_the_recording_example_records_its_turn(base):
     tablero = visto(base)
     assert tablero.cifras[:3] == (1, 1, 2)
     assert (tablero.consejos.huecos[0].firma, tablero.consejos.dadas[0].clave) == (FIRMA, "*")
+
+
+def test_the_agent_example_runs_its_own_tool(servir, capsys):
+    servidor = servir(llama("convertir", euros=20))
+    exec(bloque("agent.md", "python").replace("http://127.0.0.1:8080/v1", servidor.url), {})
+    assert (servidor.peticiones[1].nuevo, capsys.readouterr().out) == ("22.0", "Fin.\n")
 
 
 def test_the_turn_file_example_imports_and_every_key_is_documented(jmax, tmp_path):

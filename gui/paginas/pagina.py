@@ -26,6 +26,7 @@ class Pagina(QWidget):
     nombre: ClassVar[str]  # of its icon and its screenshot
     titulo: ClassVar[str]
     necesita_turnos: ClassVar[bool] = True
+    con_filtro: ClassVar[bool] = True
 
     ver_turnos = Signal(object)  # a Destino
     editar_pista = Signal(object)  # a key of _HINTS

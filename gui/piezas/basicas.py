@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QTextOption
+from PySide6.QtGui import QPainter, QPaintEvent, QTextCursor, QTextOption
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -25,7 +25,7 @@ from jmax.idioma import _
 HUECO = 8
 MARGEN = 16
 ELASTICO = None  # among a row's parts, the space that grows
-_MAX_A_LA_VISTA = 20_000  # characters; laying out more would stall the window
+_MAX_A_LA_VISTA = 50_000  # characters; laying out more would stall the window
 
 _W = TypeVar("_W", bound=QWidget)
 Parte = QWidget | QLayout | None
@@ -148,6 +148,7 @@ class Parrafo(QTextEdit):
         super().__init__(readOnly=True, tabChangesFocus=True)
         self._alto_maximo = alto_maximo
         self._texto: str | None = None
+        self.setUndoRedoEnabled(False)
         self.setAccessibleName(nombre)
         self.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -161,6 +162,14 @@ class Parrafo(QTextEdit):
         if sobran := len(texto[_MAX_A_LA_VISTA:]):
             texto = texto[:_MAX_A_LA_VISTA] + _("… (y {n} caracteres más)", n=sobran)
         self.setPlainText(texto)
+
+    def anadir(self, trozo: str) -> None:
+        """More text at the end, without laying out the rest again."""
+        self._texto = None
+        if self.document().characterCount() < _MAX_A_LA_VISTA:
+            cursor = QTextCursor(self.document())
+            cursor.movePosition(QTextCursor.MoveOperation.End)
+            cursor.insertText(trozo)
 
     def _ajustar(self) -> None:
         self.setFixedHeight(min(int(self.document().size().height()) + 2, self._alto_maximo))

@@ -1,4 +1,4 @@
-"""The few settings that are needed before the database is open."""
+"""The settings, in a small file of their own: some are needed to find the database."""
 
 from pathlib import Path
 from typing import Literal
@@ -9,12 +9,21 @@ from jmax.errores import ErrorJmax
 from jmax.idioma import _
 
 Tema = Literal["sistema", "claro", "oscuro"]
+Consola = Literal["bash", "sh", "powershell", "pwsh", "cmd"]
+Ruta = Literal["auto", "native", "grammar"]
 _ARCHIVO = "ajustes.json"
 
 
 class Ajustes(msgspec.Struct, omit_defaults=True):
     tema: Tema = "sistema"
     carpeta_de_la_base: str | None = None  # where the usual place holds someone else's database
+    consola: Consola | None = None  # the shell of the `bash` tool; None is the system's usual one
+    # What Conversar was last set to.
+    servidor: str | None = None
+    modelo: str | None = None
+    ruta: Ruta = "auto"
+    donde: Literal["local", "nube"] | None = None
+    carpeta: str | None = None
 
 
 def leer(casa: Path) -> Ajustes:

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
 
 from jmax.cli.argumentos import Analizador
@@ -15,6 +15,8 @@ ORDENES = {
     "importar": marcar("Guarda los turnos de archivos JSON Lines."),
     "calificar": marcar("Pone estrellas a una respuesta."),
     "pistas": marcar("Lista, fija o quita las pistas de harness.py, o deshace un cambio."),
+    "preguntar": marcar("Hace una pregunta a un modelo, que puede usar herramientas."),
+    "clave": marcar("Guarda la clave de la API de un servidor en el almacén de credenciales."),
 }
 
 
@@ -29,12 +31,17 @@ def main(argv: Sequence[str] | None = None) -> int:
         if nombre in argv[:1]:  # only the command in use pays for its imports
             modulo = import_module(f"jmax.cli.{nombre}")
             modulo.opciones(orden)
+    if not argv:
+        analizador.print_help()
+        return 0
+    opciones = analizador.parse_args(argv)
+    return atender(lambda: modulo.ejecutar(opciones))
+
+
+def atender(orden: Callable[[], None]) -> int:
+    """Run a command, and turn its failure into a message and an exit code."""
     try:
-        if not argv:
-            analizador.print_help()
-            return 0
-        opciones = analizador.parse_args(argv)
-        modulo.ejecutar(opciones)
+        orden()
         sys.stdout.flush()
     except ErrorJmax as error:
         avisar(str(error))

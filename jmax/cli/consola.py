@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 # A trace must not move the cursor, recolour the terminal or reverse the line.
-_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def preparar_salida() -> None:
@@ -17,8 +17,8 @@ def preparar_salida() -> None:
             flujo.reconfigure(encoding="utf-8", errors="replace")
 
 
-def decir(texto: str = "") -> None:
-    print(_CONTROL.sub(" ", texto))
+def decir(texto: str = "", fin: str = "\n") -> None:
+    print(_CONTROL.sub(" ", texto), end=fin, flush=not fin)
 
 
 def avisar(texto: str) -> None:

@@ -46,6 +46,11 @@ class Archivo:
                 _("No se puede leer {ruta} ({causa}).", ruta=self.ruta, causa=error.strerror)
             ) from error
 
+    def de_serie(self) -> bytes:
+        """The file as it was shipped where that is known, to copy for a demo or a test."""
+        instalacion = self.instalacion()
+        return (instalacion and instalacion.de_serie) or self.leer()
+
     def reemplazar(self, esperado: bytes, nuevo: bytes) -> None:
         """Swap the content in one step, unless it is no longer `esperado`."""
         provisional = self.ruta.with_suffix(".nuevo")

@@ -13,6 +13,7 @@ _MOTIVOS: dict[Corte, str] = {
     "desatascos": marcar("seguía atascado tras {n} intentos de desatasco"),
     "silencio": marcar("llevaba {n} segundos sin dar señales"),
 }
+POR_TOKENS = marcar("la respuesta llegó al límite de tokens")
 # Other recorders word their reasons freely. Silence goes first: it also speaks of seconds.
 _INDICIOS: dict[Corte, str] = {
     "silencio": r"señal|silenc",
@@ -39,4 +40,4 @@ def legible(agotado: str) -> str:
     for plantilla in _MOTIVOS.values():
         if igual := re.fullmatch(plantilla.format(n=r"([\d.]+)"), agotado):
             return _(plantilla, n=igual[1])
-    return agotado
+    return _(POR_TOKENS) if agotado == POR_TOKENS else agotado

@@ -1,7 +1,8 @@
-"""The ladder: its rungs, their record for each model, and the order that the record gives."""
+"""Stuck turns, and the ladder: its rungs, their record for each model, and their order."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from jmax.almacen.base import Conexion
 from jmax.core import sumas
@@ -17,6 +18,25 @@ PELDANOS = {
 }
 CASOS_PARA_REORDENAR = 5
 _TASA_SUPUESTA = 0.5  # for a rung with too few cases
+REPETICIONES = 3  # of one call with one result, or of failures in a row
+CICLO_MAXIMO = 4  # calls in a cycle, which is stuck once it has gone round twice
+
+
+class Intento(NamedTuple):
+    herramienta: str
+    ok: bool
+    huella: Hashable  # equal for the same arguments and the same result
+
+
+def atascado(intentos: Sequence[Intento]) -> bool:
+    """Whether the latest calls are going nowhere. Those before the last rung are left out."""
+    ultimos = intentos[-REPETICIONES:]
+    if len(ultimos) == REPETICIONES and (len(set(ultimos)) == 1 or not any(i.ok for i in ultimos)):
+        return True
+    return any(
+        len(intentos) >= 2 * largo and intentos[-largo:] == intentos[-2 * largo : -largo]
+        for largo in range(2, CICLO_MAXIMO + 1)
+    )
 
 
 @dataclass(frozen=True, slots=True)

@@ -65,6 +65,10 @@ class Ajuste:
     segundos: Tope
 
 
+def de_tabla(donde: str | None) -> Presupuesto:
+    return LOCAL if donde == "local" else NUBE
+
+
 def percentil(ordenados: Sequence[float], p: int) -> float:
     """Linear interpolation between the two nearest values."""
     abajo, resto = divmod((len(ordenados) - 1) * p, 100)
@@ -77,9 +81,9 @@ def _arriba(valor: float) -> int:
     return math.ceil(round(valor, 9))  # 30.000000000000004 is 30
 
 
-def _tope(valores: Sequence[float], regla: _Regla, de_tabla: float) -> Tope:
+def _tope(valores: Sequence[float], regla: _Regla, inicial: float) -> Tope:
     if len(valores) < TURNOS_PARA_AJUSTAR:
-        return Tope(de_tabla, "tabla")
+        return Tope(inicial, "tabla")
     ordenados = sorted(valores)
     guia = _arriba(HOLGURA * percentil(ordenados, regla.percentil))
     p99 = percentil(ordenados, 99)
@@ -97,7 +101,7 @@ def ajustar(
     propio: dict[str, Any] | None = None,
 ) -> Ajuste:
     """The budget for fulfilled turns with these steps and known durations."""
-    tabla = LOCAL if donde == "local" else NUBE
+    tabla = de_tabla(donde)
     propio = propio or {}
     topes = {
         "pasos": _tope(pasos, _PASOS, tabla.pasos),
@@ -157,14 +161,15 @@ def leer_topes(texto: str) -> dict[str, Any]:
     for parte in texto.replace(";", ",").split(","):
         nombre, _igual, valor = (trozo.strip() for trozo in parte.lower().partition("="))
         try:
-            numero = int(valor) if nombre == "pasos" else float(valor)
+            numero = int(valor) if nombre in ("pasos", "desatascos") else float(valor)
         except ValueError:
-            numero = 0
-        if nombre not in ("pasos", "segundos", "silencio") or not 0 < numero < 1e9:
+            numero = -1
+        vale = 0 < numero < 1e9 or (numero == 0 and nombre == "desatascos")
+        if not vale or nombre not in (campo.name for campo in fields(Presupuesto)):
             raise ErrorJmax(
                 _(
-                    "No entiendo el tope «{parte}». Escribe pasos, segundos o silencio con un "
-                    "número mayor que cero, así: pasos=8,segundos=60.5",
+                    "No entiendo el tope «{parte}». Escribe pasos, segundos, silencio o "
+                    "desatascos con un número mayor que cero, así: pasos=8,segundos=60.5",
                     parte=parte,
                 )
             )

@@ -1,6 +1,5 @@
 """What a host program uses: record a turn, get the hint for an error, get a model's budget."""
 
-import json
 import os
 import time
 from collections.abc import Callable, Iterator
@@ -8,24 +7,20 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Self, TypeVar
-
-import msgspec
+from typing import Self
 
 from jmax.almacen.apertura import abrir
 from jmax.almacen.base import Base
 from jmax.almacen.cerrojo import Cerrojo, tomado
-from jmax.core import calificaciones, desatascar, pistas, traza
+from jmax.core import desatascar, pistas, traza
 from jmax.core.archivo import Archivo
+from jmax.core.en_curso import TurnoEnCurso, cerrar, como_texto, validado
 from jmax.core.filtro import VIVO
 from jmax.core.pistas import Pista
 from jmax.core.presupuestos import Ajustador, Presupuesto
 from jmax.core.promocion import Promotor
-from jmax.core.turno import MAX_SEGUNDOS, ORIGEN_LOCAL, Donde, Paso, Turno, guardable
+from jmax.core.turno import ORIGEN_LOCAL, Donde, Turno, guardable
 from jmax.errores import ErrorJmax
-from jmax.idioma import _
-
-_T = TypeVar("_T")
 
 
 class Registro:
@@ -55,13 +50,13 @@ class Registro:
         id: str | None = None,
         inicio: datetime | None = None,
         reloj: Callable[[], float] = time.monotonic,
-    ) -> Iterator["TurnoEnCurso"]:
+    ) -> Iterator[TurnoEnCurso]:
         """Record one question. It is fulfilled if it ends with an answer and was not cut.
 
         `reloj` gives seconds; one that stands still keeps a wait out of the turn's duration.
         """
         id = id or os.urandom(12).hex()
-        datos = _validado(
+        datos = validado(
             Turno,
             id=id,
             origen=ORIGEN_LOCAL,
@@ -82,12 +77,11 @@ class Registro:
             datos.interrumpido = datos.respuesta is None and not datos.agotado
             raise
         finally:
-            datos.segundos = turno.segundos
-            _cerrar(self.base, n, datos)
+            turno.terminar()
 
     def pista(self, herramienta: str, error: str | BaseException | None) -> Pista | None:
         """What to tell the model after this failure. Pass it on to `paso`, to measure it."""
-        firma = pistas.firma(guardable(herramienta), _texto(error))
+        firma = pistas.firma(guardable(herramienta), como_texto(error))
         fijas = self._fijas()
         historial = None
         if firma is not None and firma not in fijas:
@@ -103,6 +97,17 @@ class Registro:
         """The rungs, in the order in which to try them on this model."""
         with self.base.lectura() as con:
             return desatascar.orden(desatascar.escalera(con, replace(VIVO, modelo=modelo)))
+
+    def historia(self, chat: str, cuantos: int = 50) -> list[tuple[str, str]]:
+        """The last questions and answers of a chat recorded here, oldest first."""
+        with self.base.lectura() as con:
+            filas: list[tuple[str, str]] = con.execute(
+                "SELECT pregunta, respuesta FROM traza_turnos JOIN traza_textos ON turno = n"
+                " WHERE chat_id = ? AND origen = ? AND pregunta <> '' AND respuesta <> ''"
+                " ORDER BY n DESC LIMIT ?",
+                (chat, ORIGEN_LOCAL, cuantos),
+            ).fetchall()
+        return filas[::-1]
 
     def aprender_de(self, origen: str, activo: bool = True) -> None:
         """Let an imported source feed the live hints, caps and ladder, or stop it."""
@@ -134,78 +139,6 @@ class Registro:
         self.cerrar()
 
 
-class TurnoEnCurso:
-    """An open turn. Each step is committed when it is added."""
-
-    def __init__(self, base: Base, n: int, datos: Turno, reloj: Callable[[], float]) -> None:
-        self._base = base
-        self._n = n
-        self._datos = datos
-        self._reloj = reloj
-        self._comienzo = reloj()
-        self.id, self.chat, self.respuesta_id = datos.id, datos.chat, datos.respuesta_id
-
-    @property
-    def segundos(self) -> float:
-        return min(max(self._reloj() - self._comienzo, 0.0), MAX_SEGUNDOS)
-
-    def paso(
-        self,
-        herramienta: str,
-        argumentos: object = None,
-        *,
-        resultado: object = None,
-        error: str | BaseException | None = None,
-        segundos: float | None = None,
-        pista: Pista | str | None = None,
-        peldano: str | None = None,
-        avanzo: bool | None = None,
-        ronda: int | None = None,
-        tokens: int | None = None,
-    ) -> None:
-        """Add a tool call, which failed if `error` is not None."""
-        paso = _validado(
-            Paso,
-            herramienta=herramienta,
-            ok=error is None,
-            argumentos=_texto(argumentos),
-            resultado=_texto(resultado),
-            error=_texto(error),
-            segundos=segundos,
-            fin=self.segundos,
-            ronda=ronda,
-            tokens=tokens,
-            pista=pista.texto if isinstance(pista, Pista) else pista,
-            pista_clave=pista.clave if isinstance(pista, Pista) else None,
-            peldano=peldano,
-            avanzo=avanzo,
-        )
-        paso.preparar()
-        pasos = self._datos.pasos
-        with self._base.escritura() as con:
-            if self._datos.cumplio is not None:
-                raise ErrorJmax(_("El turno ya ha terminado: no admite más pasos."))
-            traza.anadir(con, self._n, len(pasos), paso)
-            pasos.append(paso)
-        self._sumar_tokens(tokens)
-
-    def responder(self, respuesta: str, *, tokens: int | None = None) -> None:
-        self._datos.respuesta = guardable(respuesta)
-        self._sumar_tokens(tokens)
-
-    def cortar(self, motivo: str) -> None:
-        """A budget ended the turn. `jmax.core.cortes.motivo` words the usual reasons."""
-        self._datos.agotado = guardable(motivo)
-
-    def silencio(self, segundos: float) -> None:
-        """Report a wait with no sign of life; the longest is kept."""
-        self._datos.silencio = min(max(self._datos.silencio or 0.0, segundos), MAX_SEGUNDOS)
-
-    def _sumar_tokens(self, tokens: int | None) -> None:
-        if tokens is not None:
-            self._datos.tokens = (self._datos.tokens or 0) + tokens
-
-
 def cerrar_interrumpidos(base: Base) -> None:
     """Close the turns whose process died, with the steps they had."""
     with base.lectura() as con:
@@ -217,7 +150,7 @@ def cerrar_interrumpidos(base: Base) -> None:
             turno = traza.leer(con, n)
         turno.interrumpido = True  # its duration stays unknown
         turno.tokens = sum(paso.tokens or 0 for paso in turno.pasos) or None
-        _cerrar(base, n, turno)
+        cerrar(base, n, turno)
     muertos = [r for r in _cerrojo_de(base, "x").parent.glob("*.lock") if not tomado(r)]
     if muertos:
         with base.escritura():
@@ -226,33 +159,5 @@ def cerrar_interrumpidos(base: Base) -> None:
                     ruta.unlink(missing_ok=True)
 
 
-def _cerrar(base: Base, n: int, turno: Turno) -> None:
-    with base.escritura() as con:
-        turno.cumplio = bool(turno.respuesta) and not turno.agotado
-        traza.cerrar(con, n, turno)
-        calificaciones.cruzar(base)
-
-
 def _cerrojo_de(base: Base, proceso: str) -> Path:
     return base.ruta.with_suffix(".vivos") / f"{proceso}.lock"
-
-
-def _texto(valor: object) -> str | None:
-    if valor is None:
-        return None
-    if isinstance(valor, BaseException):
-        valor = f"{type(valor).__name__}: {valor}"
-    if not isinstance(valor, str):
-        try:
-            valor = json.dumps(valor, ensure_ascii=False, default=repr)
-        except (TypeError, ValueError):  # keys that are not text, or a cycle
-            valor = repr(valor)
-    return guardable(valor)
-
-
-def _validado(tipo: type[_T], **campos: object) -> _T:
-    limpios = {k: guardable(v) if isinstance(v, str) else v for k, v in campos.items()}
-    try:
-        return msgspec.convert(limpios, tipo)
-    except msgspec.ValidationError as error:
-        raise ErrorJmax(_("No se puede grabar: {causa}", causa=error)) from error

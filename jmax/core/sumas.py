@@ -155,10 +155,11 @@ def sumar(
     condicion = "".join(f" AND {columna} = ?" for columna in iguales)
     if de_grupo != "1":
         grupos = f"(SELECT grupo FROM grupos WHERE {de_grupo})"
-        condicion += f" AND EXISTS {grupos} AND +grupo IN {grupos}"  # no group, no scan
-        valores *= 2
+        condicion += f" AND grupo IN {grupos}"
     tramos = periodos or filtro.periodos()
-    tramo = f"SELECT * FROM {tabla.nombre} WHERE periodo BETWEEN ? AND ?{condicion}"
+    # With one period, the key can also seek by group.
+    cuando = "periodo IN (?, ?)" if tramos == [(SIEMPRE, SIEMPRE)] else "periodo BETWEEN ? AND ?"
+    tramo = f"SELECT * FROM {tabla.nombre} WHERE {cuando}{condicion}"
     con_grupos = "" if {"periodo", *tabla.claves}.issuperset(por) else "JOIN grupos USING (grupo)"
     columnas = ", ".join([*por, *(f"ifnull(sum({cifra}), 0)" for cifra in tabla.cifras)])
     filas: list[tuple[Any, ...]] = con.execute(

@@ -19,10 +19,7 @@ from jmax.errores import ErrorJmax
 from jmax.idioma import _
 
 _GUARDAR_TURNO = f"INSERT OR REPLACE INTO traza_turnos VALUES ({', '.join('?' * 22)})"
-_GUARDAR_PASO = (
-    f"INSERT INTO traza_pasos VALUES (?, ?{', ?' * len(Paso.__struct_fields__)})"
-    " ON CONFLICT DO NOTHING"  # a commit can land without being acknowledged, and be sent again
-)
+_GUARDAR_PASO = f"REPLACE INTO traza_pasos VALUES (?, ?{', ?' * len(Paso.__struct_fields__)})"
 _GUARDAR_TEXTO = "INSERT OR REPLACE INTO traza_textos VALUES (?, ?, ?)"
 
 
@@ -60,6 +57,7 @@ def empezar(con: Conexion, turno: Turno, proceso: str) -> int:
 
 
 def anadir(con: Conexion, n: int, posicion: int, paso: Paso) -> None:
+    """Store a step of an open turn, in place of any earlier version of it."""
     con.execute(_GUARDAR_PASO, (n, posicion, *astuple(paso)))
 
 

@@ -46,9 +46,9 @@ class Paso(Struct, gc=False):
             self.firma = None
         elif not self.firma:
             self.firma = firma(self.herramienta, self.error or self.resultado)
-        self.argumentos = extracto(self.argumentos)
-        self.resultado = extracto(self.resultado)
-        self.error = extracto(self.error)
+        self.argumentos = self.argumentos and extracto(self.argumentos)
+        self.resultado = self.resultado and extracto(self.resultado)
+        self.error = self.error and extracto(self.error)
 
 
 class Turno(Struct, gc=False):
@@ -72,12 +72,12 @@ class Turno(Struct, gc=False):
     respuesta: str | None = None
 
 
-def extracto(texto: str | None) -> str | None:
+def extracto(texto: str, maximo: int = EXTRACTO, hueco: str = "…") -> str:
     """Both ends of a long text: a traceback's cause is at the bottom."""
-    if texto is None or len(texto) <= EXTRACTO:
+    if len(texto) <= maximo:
         return texto
-    mitad = EXTRACTO // 2
-    return f"{texto[:mitad]}…{texto[1 - mitad :]}"
+    sitio = max(maximo - len(hueco), 2)
+    return texto[: sitio - sitio // 2] + hueco + texto[-(sitio // 2) :]
 
 
 def guardable(texto: str) -> str:

@@ -17,10 +17,8 @@ from jmax.demo.simulacion import simular
 def demo(ahora: datetime | None = None) -> Iterator[Lugar]:
     """The key lives only in memory, and the files go when the block ends."""
     with TemporaryDirectory(prefix="jmax-demo-", ignore_cleanup_errors=True) as carpeta:
-        original = Archivo()
-        instalacion = original.instalacion()
         harness = Path(carpeta, "harness.py")
-        harness.write_bytes((instalacion and instalacion.de_serie) or original.leer())
+        harness.write_bytes(Archivo().de_serie())
         lugar = Lugar(Path(carpeta, "jmax.db"), clave_al_azar(), harness)
         with abrir(lugar.base, clave=lugar.clave) as base:
             simular(base, harness, ahora or datetime.now().astimezone())

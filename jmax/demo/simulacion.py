@@ -8,9 +8,10 @@ from jmax.almacen.base import Base
 from jmax.core import calificaciones
 from jmax.core.archivo import Archivo
 from jmax.core.cortes import Corte, motivo
-from jmax.core.presupuestos import LOCAL, NUBE
+from jmax.core.en_curso import TurnoEnCurso
+from jmax.core.presupuestos import de_tabla
 from jmax.core.promocion import Promotor
-from jmax.core.registro import Registro, TurnoEnCurso
+from jmax.core.registro import Registro
 from jmax.demo import guion
 
 SEMILLA = 7
@@ -51,7 +52,7 @@ class _Actor:
 
     def __init__(self, registro: Registro, azar: Random, modelo: guion.Modelo) -> None:
         self._registro, self._azar, self._modelo = registro, azar, modelo
-        self._tope = LOCAL if modelo.donde == "local" else NUBE
+        self._tope = de_tabla(modelo.donde)
         self._archivo = azar.choice(guion.ARCHIVOS)
         self._reloj = 0.0
         self._pasos = 0

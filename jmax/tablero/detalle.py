@@ -1,6 +1,6 @@
 """One turn in full, and the example cases behind a hint."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from jmax.almacen.base import Conexion
@@ -68,6 +68,12 @@ def detalle(con: Conexion, filtro: Filtro, n: int) -> Detalle:
         comentarios[0][0] if comentarios else None,
         totales(con, replace(filtro, modelo=fila.modelo)).puntaje,
     )
+
+
+def en_curso(pasos: Sequence[Paso]) -> list[PasoVisto]:
+    """The steps of a turn that has not ended, of whose hints and rungs nothing is known yet."""
+    turno = Turno("", "", "", "", "", list(pasos), segundos=pasos[-1].fin)
+    return [replace(visto, efecto=None, avanzo=None) for visto in _cascada(turno)]
 
 
 def _cascada(turno: Turno) -> list[PasoVisto]:

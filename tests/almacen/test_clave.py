@@ -5,7 +5,7 @@ import pytest
 from keyring.backend import KeyringBackend
 from keyring.backends import fail
 
-from jmax.almacen import clave
+from jmax.almacen import clave, secretos
 from jmax.almacen.apertura import abrir
 from jmax.almacen.fallos import FalloDeClave
 
@@ -49,7 +49,7 @@ def test_a_new_database_reuses_the_stored_key(almacen, tmp_path):
     primera = clave_de()
     assert list(almacen.guardadas.values()) == [primera]
     assert clave_de(tmp_path / "otra.db") == primera
-    assert not clave._archivo().exists()
+    assert not secretos._archivo(clave.CUENTA).exists()
 
 
 def test_no_key_is_made_for_a_database_that_exists(almacen, ruta):
@@ -66,7 +66,7 @@ def test_a_locked_store_is_not_taken_for_an_empty_one(almacen, ruta):
     with pytest.raises(FalloDeClave, match="almacén de credenciales"):
         abrir()
     assert not ruta.exists()
-    assert not clave._archivo().exists()
+    assert not secretos._archivo(clave.CUENTA).exists()
 
 
 def test_a_store_that_forgets_makes_no_database(almacen, ruta):
@@ -78,11 +78,11 @@ def test_a_store_that_forgets_makes_no_database(almacen, ruta):
 
 def test_without_a_store_the_key_is_a_private_file_that_still_works_once_there_is_one(sin_almacen):
     hecha = clave_de()
-    assert clave._archivo().read_text() == hecha
+    assert secretos._archivo(clave.CUENTA).read_text() == hecha
     if sys.platform != "win32":
-        assert clave._archivo().stat().st_mode & 0o777 == 0o600
+        assert secretos._archivo(clave.CUENTA).stat().st_mode & 0o777 == 0o600
     keyring.set_keyring(otro := EnMemoria())
-    otro.set_password(clave.SERVICIO, clave.CUENTA, "11" * 32)
+    otro.set_password(secretos.SERVICIO, clave.CUENTA, "11" * 32)
     assert clave_de() == hecha
 
 

@@ -4,7 +4,6 @@ from PySide6.QtCore import QModelIndex, Qt, QTimer
 from PySide6.QtWidgets import QFrame
 
 from gui import formato
-from gui.paginas.turnos.cascada import Cascada, en_texto
 from gui.piezas.basicas import (
     ELASTICO,
     HUECO,
@@ -18,6 +17,7 @@ from gui.piezas.basicas import (
     envolver,
     fila,
 )
+from gui.piezas.cascada import Cascada, en_texto
 from gui.piezas.estrellas import Estrellas
 from gui.tema import Tono, letra_fija
 from jmax.core.cortes import legible

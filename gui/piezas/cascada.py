@@ -15,7 +15,7 @@ from gui import formato
 from gui.piezas.basicas import HUECO
 from gui.piezas.celdas import Indice, escribir, fondo, menuda, pastilla
 from gui.tema import Tono, aspecto
-from jmax.idioma import _
+from jmax.idioma import _, marcar
 from jmax.tablero.detalle import PasoVisto
 
 _LINEA = 28
@@ -23,6 +23,17 @@ _NOTA = 18
 _ALTO_MAXIMO = 1600  # a longer turn scrolls inside the list, which only paints what shows
 _SIGNOS: dict[bool, tuple[str, Tono]] = {True: ("✓", "bien"), False: ("✗", "mal")}
 _RAIZ = QModelIndex()
+# By whether it worked; None while the turn is still going.
+_PISTA = {
+    True: marcar("Pista que sirvió: {texto}"),
+    False: marcar("Pista que no sirvió: {texto}"),
+    None: marcar("Pista: {texto}"),
+}
+_PELDANO = {
+    True: marcar("Peldaño «{nombre}»: avanzó"),
+    False: marcar("Peldaño «{nombre}»: siguió atascado"),
+    None: marcar("Peldaño «{nombre}»"),
+}
 
 
 def notas(visto: PasoVisto) -> list[tuple[str, Tono]]:
@@ -30,16 +41,11 @@ def notas(visto: PasoVisto) -> list[tuple[str, Tono]]:
     lineas: list[tuple[str, Tono]] = []
     if not paso.ok:
         lineas.append((paso.error or paso.firma or _("Falló sin decir por qué"), "mal"))
-    if efecto := visto.efecto:
-        bien = efecto.acierto or efecto.sirvio
-        texto = _("Pista que sirvió: {texto}", texto=paso.pista)
-        lineas.append(
-            (texto if bien else _("Pista que no sirvió: {texto}", texto=paso.pista), "acento")
-        )
+    if paso.pista:
+        sirvio = visto.efecto and (visto.efecto.acierto or visto.efecto.sirvio)
+        lineas.append((_(_PISTA[sirvio], texto=paso.pista), "acento"))
     if paso.peldano:
-        texto = _("Peldaño «{nombre}»: avanzó", nombre=paso.peldano)
-        no = _("Peldaño «{nombre}»: siguió atascado", nombre=paso.peldano)
-        lineas.append((texto if visto.avanzo else no, "aviso"))
+        lineas.append((_(_PELDANO[visto.avanzo], nombre=paso.peldano), "aviso"))
     return lineas
 
 
@@ -63,7 +69,7 @@ def en_texto(visto: PasoVisto) -> str:
 
 
 def _alto(visto: PasoVisto) -> int:
-    lineas = (not visto.paso.ok) + (visto.efecto is not None) + bool(visto.paso.peldano)
+    lineas = (not visto.paso.ok) + bool(visto.paso.pista) + bool(visto.paso.peldano)
     return _LINEA + (lineas * _NOTA + 4 if lineas else 0)
 
 
@@ -147,4 +153,5 @@ class Cascada(QListView):
         self.modelo.beginResetModel()
         self.modelo.pasos = pasos
         self.modelo.endResetModel()
+        self.setHidden(not pasos)
         self.setFixedHeight(min(sum(map(_alto, pasos[: _ALTO_MAXIMO // _LINEA + 1])), _ALTO_MAXIMO))

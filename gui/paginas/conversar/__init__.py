@@ -1,0 +1,1 @@
+"""Conversar: ask the model, watch its steps, approve, stop and rate."""
