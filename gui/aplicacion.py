@@ -10,7 +10,15 @@ from collections.abc import Callable
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QLibraryInfo, QLocale, Qt, QtMsgType, QTranslator, qInstallMessageHandler
+from PySide6.QtCore import (
+    QLibraryInfo,
+    QLocale,
+    Qt,
+    QTimer,
+    QtMsgType,
+    QTranslator,
+    qInstallMessageHandler,
+)
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
 from PySide6.QtWidgets import QApplication
 
@@ -49,6 +57,9 @@ def ejecutar(
             return 0
         for senal in (signal.SIGINT, signal.SIGTERM):
             signal.signal(senal, lambda _n, _marco: aplicacion.exit(1))
+        despertador = QTimer(interval=500)  # Python only sees a signal while it is running
+        despertador.timeout.connect(lambda: None)
+        despertador.start()
         return aplicacion.exec()
     finally:
         ventana.sesion.cerrar()
@@ -57,7 +68,7 @@ def ejecutar(
 def _crear(sin_pantalla: Callable[[object], str]) -> QApplication:
     quejas: list[str] = []
 
-    def al_arrancar(tipo: QtMsgType, _contexto: object, texto: str) -> None:
+    def al_arrancar(tipo: QtMsgType, QTimer, _contexto: object, texto: str) -> None:
         quejas.append(texto.strip().splitlines()[0] if texto.strip() else "")
         if tipo == QtMsgType.QtFatalMsg:  # Qt is about to abort
             avisar(sin_pantalla(quejas[0]))

@@ -25,6 +25,7 @@ class Carril(QWidget):
         for n, pagina in enumerate(paginas, 1):
             uno = self._boton(pagina.nombre, _(pagina.titulo), partial(ir, pagina), f"Ctrl+{n}")
             uno.setCheckable(True)
+            pagina.atencion.connect(partial(_avisar, uno, uno.text()))
         de_pagina = list(self.botones.values())
         logo = QLabel()
         logo.setPixmap(QApplication.windowIcon().pixmap(24, 24))
@@ -54,3 +55,7 @@ class Carril(QWidget):
     def _pintar(self) -> None:
         for nombre, uno in self.botones.items():
             uno.setIcon(aspecto().icono(nombre))
+
+
+def _avisar(uno: QPushButton, texto: str, espera: bool) -> None:
+    uno.setText(f"{texto} ⚠" if espera else texto)

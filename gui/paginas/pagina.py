@@ -30,6 +30,7 @@ class Pagina(QWidget):
 
     ver_turnos = Signal(object)  # a Destino
     editar_pista = Signal(object)  # a key of _HINTS
+    atencion = Signal(bool)  # it is waiting for the user, or no longer is
 
     def __init__(self, sesion: Sesion) -> None:
         super().__init__()

@@ -28,7 +28,7 @@ class Grabacion:
         self._abierto = ExitStack()
         self._turno: TurnoEnCurso | None = None
         self._registro = registro if isinstance(registro, Registro) else None
-        self._fallo: ErrorJmax | None = None
+        self._fallo: Exception | None = None
         self._harness = registro.harness if isinstance(registro, Lugar) else None
         if not isinstance(registro, Registro):
             with self._si_se_puede():
@@ -40,7 +40,7 @@ class Grabacion:
     def _si_se_puede(self) -> Iterator[None]:
         try:
             yield
-        except ErrorJmax as error:
+        except Exception as error:  # whatever it is, the answer matters more
             self._fallo = error
             if self._turno:
                 self._turno.diferido = True

@@ -23,7 +23,7 @@ _NOMBRADOS = 20
 class Modelo:
     def __init__(self, servidor: Servidor, opciones: Opciones, donde: Donde) -> None:
         self._servidor, self._opciones = servidor, opciones
-        self._ficha = ficha = servidor.ficha()
+        self._ficha = ficha = servidor.ficha(con_modelos=not opciones.modelo)
         self.nombre = _nombre(ficha, opciones.modelo)
         self.temperatura = TEMPERATURA
         conocidos = [n for n in (opciones.contexto, ficha.contexto) if n]

@@ -205,9 +205,8 @@ class Acumulador:
         if llamada and nombre and llamada.nombre:
             # A name opens another call if it has a new id, or if the last call is already whole.
             otra = (nombre, partes) != (llamada.nombre, "".join(llamada.partes))
-            if (id and llamada.id and not por_id) or (
-                not id and otra and partes and llamada.partes and _entera(llamada)
-            ):
+            otra &= bool(partes) or nombre != llamada.nombre
+            if (id and llamada.id and not por_id) or (not id and otra and _entera(llamada)):
                 llamada = None
         if llamada is None:
             self._llamadas.append(llamada := _EnCurso(fragmento.index, id))
@@ -238,4 +237,5 @@ class Acumulador:
 
 
 def _entera(llamada: _EnCurso) -> bool:
-    return llamada.partes[-1].rstrip().endswith("}") and llamada.argumentos() is not None
+    acaba = bool(llamada.partes) and llamada.partes[-1].rstrip().endswith("}")
+    return acaba and llamada.argumentos() is not None

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Any, TypeVar
 
+from jmax.agente.direccion import Direccion
 from jmax.agente.reloj import Reloj
 from jmax.agente.respuesta import Acumulador, Queja, Respuesta, leer_json
 from jmax.agente.transporte import Llegada, Transporte
@@ -23,6 +24,18 @@ _T = TypeVar("_T")
 
 class Desborde(Queja):
     """The prompt does not fit in the model's context."""
+
+
+class SinPermiso(ErrorJmax):
+    def __init__(self, queja: Queja, direccion: Direccion) -> None:
+        super().__init__(
+            _(
+                "{queja} Comprueba la clave de la API: se guarda en Conversar, o con "
+                "«jmax clave {url}».",
+                queja=queja,
+                url=direccion,
+            )
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,10 +56,15 @@ class Servidor:
         self._avisar = avisar
         self._rechazados: set[str] = set()
 
-    def ficha(self) -> Ficha:
+    def ficha(self, *, con_modelos: bool = True) -> Ficha:
+        """Without `con_modelos`, a key that may chat but not list the models will do."""
         try:
             lista = self._pedir(f"{self._direccion}/models", None, _json)
         except Queja:  # not every service lists its models
+            lista = None
+        except SinPermiso:
+            if con_modelos:
+                raise
             lista = None
         datos = lista.get("data") if isinstance(lista, dict) else None
         modelos = [m for m in datos if _en(m, "id")] if isinstance(datos, list) else []
@@ -104,14 +122,7 @@ class Servidor:
                 texto = texto.replace(self._transporte.clave, "…")  # some servers quote it back
             queja = Queja(leer_json(texto) or texto, llegada.estado)
             if llegada.estado in (401, 403):
-                raise ErrorJmax(
-                    _(
-                        "{queja} Comprueba la clave de la API: se guarda en Conversar, o con "
-                        "«jmax clave {url}».",
-                        queja=queja,
-                        url=self._direccion,
-                    )
-                )
+                raise SinPermiso(queja, self._direccion)
             if llegada.estado not in (429, 503) or intento == REINTENTOS:
                 break
             if llegada.estado == 429 or not self._esperar_a_que_cargue():

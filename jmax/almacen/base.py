@@ -53,7 +53,7 @@ class Base:
                         con.rollback()
                     if duradera:
                         con.execute("PRAGMA synchronous = NORMAL")
-            except sqlcipher3.Error as error:
+            except (sqlcipher3.Error, OSError) as error:
                 if fallo := traducir(error, self.ruta):
                     raise fallo from error
                 raise

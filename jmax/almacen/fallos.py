@@ -13,6 +13,8 @@ from jmax.idioma import _
 PAGINA = 4096
 _SAL = 16
 _SELLO = 64
+# SQLCipher reports a page that fails its check as a bare "SQL logic error".
+_DANOS = ("malformed", "not a database", "corrupt", "SQL logic error", "no such table")
 
 
 class ErrorBase(ErrorJmax):
@@ -85,8 +87,7 @@ def traducir(error: BaseException, ruta: Path) -> ErrorBase | None:
         return None
     elif "locked" in texto:
         return BaseBloqueada(ruta)
-    # SQLCipher reports a page that fails its check as a bare "SQL logic error".
-    elif any(s in texto for s in ("malformed", "not a database", "corrupt", "SQL logic error")):
+    elif any(indicio in texto for indicio in _DANOS):
         return BaseDanada(ruta)
     elif not any(s in texto for s in ("disk", "readonly", "unable to open")):
         return None

@@ -44,6 +44,8 @@ class Filtro:
         if self.desde is None or self.hasta is None:
             return None
         desde, hasta = self.dias()
+        if desde > hasta:
+            return None
         return replace(self, desde=desde - (hasta - desde) - _UN_DIA, hasta=desde - _UN_DIA)
 
     def de_grupo(self) -> Sql:

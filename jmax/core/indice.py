@@ -14,7 +14,9 @@ MAX_PALABRAS = 32  # of a search; the rest are ignored
 _PREFIJO_MINIMO = 4  # a shorter one begins too many words to be of use
 
 Resultado = Literal["cumplido", "fallido", "agotado", "callado"]
-Clase = Literal["modelo", "origen", "resultado", "herramienta", "falla", "firma", "salida", "pista"]
+Clase = Literal[
+    "modelo", "origen", "resultado", "herramienta", "falla", "firma", "salida", "pista", "peldano"
+]
 
 # A private-use character: part of a word for the index, and on nobody's keyboard.
 _SENA = "\ue000"
@@ -48,6 +50,8 @@ def documento(turno: Turno, casos: Sequence[Caso]) -> tuple[str, str, str, str]:
             errores[paso.error or paso.resultado] = errores[paso.firma] = None
         if paso.pista:
             marcas.add(marca("pista", paso.herramienta, paso.pista))
+        if paso.peldano:
+            marcas.add(marca("peldano", paso.peldano))
     for caso in casos:
         marcas.add(marca("firma", caso.firma))
         if caso.salida is not None:

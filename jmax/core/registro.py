@@ -15,12 +15,13 @@ from jmax.almacen.cerrojo import Cerrojo, tomado
 from jmax.core import desatascar, pistas, traza
 from jmax.core.archivo import Archivo
 from jmax.core.en_curso import TurnoEnCurso, cerrar, como_texto, validado
-from jmax.core.filtro import VIVO
+from jmax.core.filtro import PRIMER_DIA, ULTIMO_DIA, VIVO
 from jmax.core.pistas import Pista
 from jmax.core.presupuestos import Ajustador, Presupuesto
 from jmax.core.promocion import Promotor
 from jmax.core.turno import ORIGEN_LOCAL, Donde, Turno, guardable
 from jmax.errores import ErrorJmax
+from jmax.idioma import _
 
 
 class Registro:
@@ -55,6 +56,8 @@ class Registro:
 
         `reloj` gives seconds; one that stands still keeps a wait out of the turn's duration.
         """
+        if inicio and not PRIMER_DIA < inicio.date() < ULTIMO_DIA:
+            raise ErrorJmax(_("No se puede grabar: {causa}", causa=f"inicio = {inicio}"))
         id = id or os.urandom(12).hex()
         datos = validado(
             Turno,

@@ -26,6 +26,7 @@ class Busqueda:
     firma: str | None = None
     salida: str | None = None  # with `firma`: cases that this tool resolved
     pista: tuple[str, str] | None = None  # turns given this text after this tool failed
+    peldano: str | None = None
 
     def marcas(self) -> list[str]:
         todas = (
@@ -35,6 +36,7 @@ class Busqueda:
             self.firma and marca("firma", self.firma),
             self.firma and self.salida and marca("salida", self.firma, self.salida),
             self.pista and marca("pista", *self.pista),
+            self.peldano and marca("peldano", self.peldano),
         )
         return [una for una in todas if una]
 

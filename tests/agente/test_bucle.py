@@ -130,6 +130,14 @@ def test_with_no_database_the_user_gets_the_answer_and_is_told(servir, carpeta, 
     assert "Prueba otra cosa." in servidor.peticiones[1].nuevo
 
 
+def test_any_failure_to_record_a_step_still_gives_the_answer(servir, preguntar, ruta):
+    desde_fuera(
+        ruta, "CREATE TRIGGER no BEFORE INSERT ON traza_pasos BEGIN SELECT RAISE(ABORT, 'no'); END"
+    )
+    fin = preguntar(servir(llama("fs_list")))
+    assert (fin.respuesta, fin.grabado, len(fin.avisos)) == ("Fin.", False, 1)
+
+
 def test_steps_that_met_a_locked_database_are_stored_at_the_end(servir, carpeta, base, monkeypatch):
     monkeypatch.setattr(apertura, "ESPERA", 0.05)
     bloqueo = base.escritura()

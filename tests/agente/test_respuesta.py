@@ -115,6 +115,11 @@ def test_any_mix_of_habits_and_cuts_gives_the_same_calls(
     assert leer(partir(flujo(*deltas, salto=salto), cortes))[1] == llamadas
 
 
+def test_another_name_on_the_same_index_opens_another_call():
+    deltas = [fragmento(a, n, index=0) for a, n in (("{}", "fs_list"), ("", "bash"), ("{}", None))]
+    assert leer([flujo(*deltas)])[1] == [("fs_list", {}), ("bash", {})]
+
+
 def test_whole_calls_with_neither_index_nor_id_stay_apart():
     cuerpo = flujo(fragmento('{"path": "a"}', "fs_read"), fragmento('{"path": "b"}', "fs_read"))
     assert leer([cuerpo])[1] == [("fs_read", {"path": "a"}), ("fs_read", {"path": "b"})]

@@ -93,6 +93,8 @@ def test_the_viewer_prints_every_section_as_plain_text(jmax, datos):
         (["--turnos", 2], "32", 5),
         (["--desde", "2026-05-02"], "32", 2),
         (["--desde", "2026/5/2", "--hasta", "20260502"], "2", 1),
+        (["--desde", "9999-12-31", "--hasta", "9999-12-31"], "", 0),
+        (["--desde", "0001-01-01", "--hasta", "9999-12-31"], "321", 3),
         (["--modelo", "ñu"], "5", 1),
         (["--origen", "b"], "4", 1),
         (["--modelo", "' OR 1 --"], "", 0),

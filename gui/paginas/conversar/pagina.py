@@ -239,6 +239,7 @@ class Conversar(Pagina):
     def _ocupar(self, puente: Puente | None) -> None:
         self._puente = puente
         self.permiso.hide()
+        self.atencion.emit(False)
         self.parar.setVisible(puente is not None)
         self.enviar.setVisible(puente is None)
         for control in (self.chats, self.nuevo, self.conexion.modo):
@@ -269,12 +270,14 @@ class Conversar(Pagina):
     def _pedir_permiso(self, herramienta: str, argumentos: str) -> None:
         self._vivo.decir(_("Esperando tu permiso…"))
         self.permiso.pedir(herramienta, argumentos)
+        self.atencion.emit(True)
         QApplication.alert(self.window())
 
     def _contestar(self, permitido: bool) -> None:
         if self._puente and not self.permiso.isHidden():
             self.enfocar()
             self.permiso.hide()
+            self.atencion.emit(False)
             self._vivo.decir(_("Trabajando…"))
             self._puente.contestacion.put(permitido)
 

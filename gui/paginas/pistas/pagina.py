@@ -63,6 +63,7 @@ class Pistas(Pagina):
             tabla.cambiada.connect(self._abrir_la_elegida)
         for tabla in self._claves:
             tabla.abierta.connect(self.editor.enfocar)
+        self.escalera.abierta.connect(self._ver_el_peldano)
         self.pestanas.currentChanged.connect(self._otra_pestana)
 
         self._cambio = Diferencias()
@@ -199,6 +200,10 @@ class Pistas(Pagina):
     def _ver_la_dada(self) -> None:
         if dada := self.dadas.elegida:
             self.ver_turnos.emit(Destino(Busqueda(pista=(dada.herramienta, dada.texto))))
+
+    def _ver_el_peldano(self) -> None:
+        if uno := self.escalera.elegida:
+            self.ver_turnos.emit(Destino(Busqueda(peldano=uno.peldano), uno.modelo))
 
     def _deshacer(self) -> None:
         if cambio := self.historial.elegida:

@@ -161,6 +161,8 @@ def _en_palabras(busqueda: Busqueda) -> str | None:
         return _("Turnos con el error «{firma}»", firma=busqueda.firma)
     if busqueda.pista:
         return _("Turnos que recibieron la pista «{texto}»", texto=busqueda.pista[1])
+    if busqueda.peldano:
+        return _("Turnos en los que se probó «{nombre}»", nombre=busqueda.peldano)
     if busqueda.falla:
         return _("Turnos en los que falló {herramienta}", herramienta=busqueda.falla)
     if busqueda.herramienta:
