@@ -68,7 +68,7 @@ def ejecutar(
 def _crear(sin_pantalla: Callable[[object], str]) -> QApplication:
     quejas: list[str] = []
 
-    def al_arrancar(tipo: QtMsgType, QTimer, _contexto: object, texto: str) -> None:
+    def al_arrancar(tipo: QtMsgType, _contexto: object, texto: str) -> None:
         quejas.append(texto.strip().splitlines()[0] if texto.strip() else "")
         if tipo == QtMsgType.QtFatalMsg:  # Qt is about to abort
             avisar(sin_pantalla(quejas[0]))
