@@ -44,6 +44,7 @@ jobs:
           $instalador = Start-Process (Get-Item dist/*.exe) "/S /D=$carpeta" -Wait -PassThru
           if ($instalador.ExitCode) { throw "The installer exited with $($instalador.ExitCode)." }
           python -m installer.pruebas "$carpeta\python"
+          $env:QT_QPA_FONTDIR = "$env:WINDIR\Fonts"
           & "$carpeta\python\python.exe" -m pytest
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}

@@ -9,7 +9,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from jmax.almacen import clave, fallos
+from jmax.almacen import clave, fallos, secretos
 from jmax.almacen.apertura import abrir
 from jmax.almacen.rutas import casa, ruta_de_la_base
 
@@ -49,11 +49,12 @@ def borrar_datos() -> None:
 
 
 if sys.platform == "win32" and __name__ == "__main__":
-    from keyring.backends.Windows import WinVaultKeyring
+    from win32ctypes.pywin32 import win32cred
 
-    almacen = WinVaultKeyring()
-    guardada = almacen.get_password(clave.SERVICIO, clave.CUENTA)
+    secretos.leer(clave.CUENTA)  # a store that cannot be read would make our database look foreign
     borrar_datos()
     # With JMAX_HOME set, the usual data is still there and needs its key.
-    if guardada is not None and not os.environ.get("JMAX_HOME"):
-        almacen.delete_password(clave.SERVICIO, clave.CUENTA)
+    if not os.environ.get("JMAX_HOME") and secretos.leer(clave.CUENTA):
+        for credencial in win32cred.CredEnumerate():  # the model servers' keys too
+            if credencial["TargetName"].rpartition("@")[2] == secretos.SERVICIO:
+                secretos.borrar(credencial["UserName"])

@@ -35,6 +35,8 @@ def test_the_files_that_stay_do_not_stop_a_new_installation(usuario: Usuario) ->
 
 def test_the_data_and_the_key_go_when_the_user_asks_and_confirms(usuario: Usuario) -> None:
     usuario.guardar_un_turno()
+    for servicio, cuenta in (("JMAX Panel", "api:https://modelos.example"), ("Otro", "yo")):
+        usuario.evaluar("import keyring", f"keyring.set_password({servicio!r}, {cuenta!r}, 'x')")
     assert usuario.instalar("/IDIOMA=es").codigo == 0
     usuario.windows.lanzar(usuario.programa / "desinstalar.exe")
     usuario.leer("se conservan")
@@ -47,7 +49,7 @@ def test_the_data_and_the_key_go_when_the_user_asks_and_confirms(usuario: Usuari
     esperar("the uninstaller", lambda: usuario.registro() is None)
     assert not usuario.programa.exists()
     assert not usuario.datos.exists()
-    assert usuario.clave() == ""
+    assert usuario.credenciales() == {"yo": "x"}
 
 
 def test_a_folder_that_the_user_chose_loses_only_our_database(usuario: Usuario) -> None:

@@ -62,6 +62,13 @@ def test_each_command_of_the_project_is_on_the_path(usuario: Usuario) -> None:
     assert "no está.jsonl" in fallo.errores
 
 
+def test_the_installed_agent_eval_passes_with_the_fake_model(usuario: Usuario) -> None:
+    salida = usuario.windows.c / "evaluación"
+    orden = ("agent_eval", "--mock-harness", "--routes", "grammar,native", "--out", salida)
+    usuario.windows.hacer("cmd", "/c", *orden)
+    assert any(archivo.stat().st_size for archivo in salida.rglob("*.json"))
+
+
 def test_a_long_path_variable_comes_back_as_it_was(nuevo: Usuario) -> None:
     camino = ";".join(f"%USERPROFILE%\\útiles {n}" for n in range(100))
     nuevo.windows.hacer(

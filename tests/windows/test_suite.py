@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -26,8 +27,16 @@ def test_the_ordinary_tests_pass_on_the_windows_python(
     preparar(usuario.programa / "python", windows.ruta(codigo))
 
     python = usuario.programa / "python" / "python.exe"
-    hecho = windows.ejecutar(python, "-c", PYTEST, "-q", en=codigo, plazo=900)
+    # Qt's offscreen platform brings no fonts on Windows. Wine renames WINEQT_* to QT_*.
+    fuentes = windows.c / "fuentes"
+    fuentes.mkdir()
+    for fuente in Path("/usr/share/fonts/truetype/liberation").glob("LiberationSans-*"):
+        shutil.copy(fuente, fuentes)
+    entorno = {"CI": "true", "WINEQT_QPA_FONTDIR": windows.ruta(fuentes)}
+    hecho = windows.ejecutar(
+        python, "-c", PYTEST, "-q", "--durations=25", en=codigo, entorno=entorno, plazo=1200
+    )
     with capsys.disabled():
-        print("\nOn the Windows Python:", *hecho.salida.splitlines()[-12:], sep="\n  ")
+        print("\nOn the Windows Python:", *hecho.salida.splitlines()[-50:], sep="\n  ")
     assert hecho.codigo == 0, hecho.salida + hecho.errores
     assert re.search(r"\d+ passed", hecho.salida)

@@ -98,14 +98,17 @@ class Usuario:
         )
         return json.loads(self.windows.hacer(self.otro_python, "-c", codigo, clave))
 
-    def clave(self) -> str:
-        """The database key in the credential store; empty if there is none."""
+    def credenciales(self) -> Any:
+        """All that the credential store holds, by account."""
         codigo = (
-            "from win32ctypes.pywin32 import pywintypes, win32cred\n"
-            "try: print(win32cred.CredRead('JMAX Panel', 1)['CredentialBlob'].decode('utf-16'))\n"
-            "except pywintypes.error: pass"
+            "import json\nfrom win32ctypes.pywin32.win32cred import CredEnumerate\n"
+            "print(json.dumps({c['UserName']: c['CredentialBlob'].decode('utf-16')"
+            " for c in CredEnumerate()}))"
         )
-        return self.windows.hacer(self.otro_python, "-c", codigo).strip()
+        return json.loads(self.windows.hacer(self.otro_python, "-c", codigo))
+
+    def clave(self) -> str:
+        return str(self.credenciales()["clave-de-la-base"])
 
     def doble_clic(self) -> "subprocess.Popen[bytes]":
         """On the Start menu's entry. The result ends when the program does."""
