@@ -54,8 +54,7 @@ def _hasta_la_ventana(windows: wine.Windows, exe: Path) -> float:
     proceso = windows.lanzar(exe)
     (ventana,) = wine.esperar("the window", lambda: windows.ventanas("JMAX Panel"), pausa=0.01)
     segundos = time.perf_counter() - comienzo
-    windows.xdotool("windowactivate", "--sync", ventana, "key", "ctrl+q")
-    proceso.wait(wine.PLAZO)
+    windows.cerrar(ventana, proceso)
     return segundos
 
 
@@ -93,7 +92,7 @@ def medir(windows: wine.Windows, instalador: Path, rondas: int) -> None:
 if __name__ == "__main__":
     analizador = argparse.ArgumentParser(description=__doc__)
     analizador.add_argument("instalador", type=Path)
-    analizador.add_argument("--rondas", type=int, default=7)
+    analizador.add_argument("--rondas", type=int, default=5)
     args = analizador.parse_args()
     with (
         tempfile.TemporaryDirectory() as prefijo,

@@ -58,7 +58,8 @@ def pantalla() -> Iterator[str]:
         pila.enter_context(_proceso(xvfb, stdout=numero))
         display = ":" + esperar("Xvfb", (casa / "numero").read_text).strip()
         entorno = {"PATH": os.environ["PATH"], "HOME": str(casa), "DISPLAY": display}
-        pila.enter_context(_proceso(["openbox", "--startup", f"touch {casa}/listo"], env=entorno))
+        openbox = ["openbox", "--startup", f"touch {casa}/listo"]
+        pila.enter_context(_proceso(openbox, env=entorno, stdout=subprocess.DEVNULL))
         esperar("openbox", (casa / "listo").exists)
         yield display
 
@@ -197,15 +198,33 @@ class Windows:
             ["xdotool", *orden], env=self.entorno, capture_output=True, text=True, timeout=PLAZO
         ).stdout.strip()
 
+    def teclear(self, ventana: str, *teclas: str) -> None:
+        self.xdotool("windowactivate", "--sync", ventana, "key", "--delay", "60", *teclas)
+
+    def cerrar(self, ventana: str, proceso: "subprocess.Popen[bytes]") -> int:
+        """Quit JMAX Panel. A window that has only just appeared may drop the keys."""
+
+        def cerrada() -> bool:
+            if ventana in self.ventanas("JMAX Panel"):
+                self.teclear(ventana, "ctrl+q")
+            return proceso.poll() is not None
+
+        esperar("the window to close", cerrada, pausa=0.5)
+        return proceso.returncode
+
     def ventanas(self, titulo: str) -> list[str]:
         """The X ids of the visible windows with this title, a regular expression."""
         return self.xdotool("search", "--onlyvisible", "--name", f"^{titulo}$").split()
 
 
+def traer_icu() -> Path:
+    return taller.conda_de_windows("icu", ["icu=78.3"]) / "Library" / "bin"
+
+
 def poner_icu(windows: Windows) -> None:
     """Qt uses the ICU of Windows 10. Wine 8 has none, so a DLL forwards to conda-forge's."""
     sistema = windows.c / "windows" / "system32"
-    icu = taller.conda_de_windows("icu", ["icu=78.3"]) / "Library" / "bin"
+    icu = traer_icu()
     for nombre in ("icuuc78.dll", "icudt78.dll"):
         shutil.copy(icu / nombre, sistema)
     tablas = taller.ejecutar("x86_64-w64-mingw32-objdump", "-p", icu / "icuuc78.dll")

@@ -93,7 +93,7 @@ def test_while_it_runs_the_installer_asks_to_close_it(usuario: Usuario) -> None:
     usuario.pulsar("Instalar")
     usuario.leer("Cierra su ventana")
     usuario.capturar("instalador-en-uso")
-    assert usuario.cerrar(*abierta) == 0
+    assert usuario.windows.cerrar(*abierta) == 0
     usuario.pulsar("Retry")
     usuario.leer("JMAX Panel está instalado")
     assert not (usuario.sitio / "jmax" / "retirado").exists()
@@ -151,7 +151,7 @@ def test_installing_in_another_folder_moves_it_with_its_hints(usuario: Usuario) 
     assert usuario.registro("Environment")["Path"] == usuario.windows.ruta(usuario.programa / "bin")
     usuario.jmax("pistas", "listar")
     assert usuario.pistas()["ui"] == "a mano"
-    assert usuario.cerrar(*usuario.abrir_la_ventana()) == 0
+    assert usuario.windows.cerrar(*usuario.abrir_la_ventana()) == 0
 
     assert usuario.instalar().codigo == 0
     assert not antigua.exists()

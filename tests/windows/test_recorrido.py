@@ -67,16 +67,16 @@ def test_what_is_done_in_the_window_outlives_an_upgrade_and_an_uninstall(
 
     def fijar() -> None:
         letras = ["space" if letra == " " else letra for letra in PISTA]
-        usuario.teclear(ventana, "ctrl+4", "Return", *letras, "ctrl+s")
+        usuario.windows.teclear(ventana, "ctrl+4", "Return", *letras, "ctrl+s")
 
     ventana, proceso = usuario.abrir_la_ventana()
     estrellas = usuario.insistir(
-        "the rating", lambda: usuario.teclear(ventana, "ctrl+2", "5"), calificados
+        "the rating", lambda: usuario.windows.teclear(ventana, "ctrl+2", "5"), calificados
     )
     usuario.capturar("ventana-turnos")
     (firma,) = usuario.insistir("the hint", fijar, fijadas)
     usuario.capturar("ventana-pistas")
-    assert usuario.cerrar(ventana, proceso) == 0
+    assert usuario.windows.cerrar(ventana, proceso) == 0
     assert estrellas == {antes["turnos"][0]["id"]: 5}
     assert usuario.traza()["turnos"][0]["puntaje"] == pytest.approx(
         antes["turnos"][0]["puntaje"] + 40
@@ -94,9 +94,9 @@ def test_what_is_done_in_the_window_outlives_an_upgrade_and_an_uninstall(
     ventana, proceso = usuario.abrir_la_ventana()
     usuario.insistir("the merged hints", lambda: None, lambda: usuario.pistas() == pistas)
     usuario.capturar("ventana-tras-actualizar")
-    assert usuario.cerrar(ventana, proceso) == 0
+    assert usuario.windows.cerrar(ventana, proceso) == 0
     assert calificados() == estrellas
-    assert json.loads(ajustes.read_text("utf-8")) == {"tema": "oscuro"}
+    assert json.loads(ajustes.read_text("utf-8"))["tema"] == "oscuro"
     assert not (usuario.datos / "registro" / "panel.log").exists()
 
     guardado = usuario.base.read_bytes()

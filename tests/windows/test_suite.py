@@ -33,10 +33,8 @@ def test_the_ordinary_tests_pass_on_the_windows_python(
     for fuente in Path("/usr/share/fonts/truetype/liberation").glob("LiberationSans-*"):
         shutil.copy(fuente, fuentes)
     entorno = {"CI": "true", "WINEQT_QPA_FONTDIR": windows.ruta(fuentes)}
-    hecho = windows.ejecutar(
-        python, "-c", PYTEST, "-q", "--durations=25", en=codigo, entorno=entorno, plazo=1200
-    )
+    hecho = windows.ejecutar(python, "-c", PYTEST, "-q", en=codigo, entorno=entorno, plazo=1200)
     with capsys.disabled():
-        print("\nOn the Windows Python:", *hecho.salida.splitlines()[-50:], sep="\n  ")
+        print("\nOn the Windows Python:", *hecho.salida.splitlines()[-12:], sep="\n  ")
     assert hecho.codigo == 0, hecho.salida + hecho.errores
     assert re.search(r"\d+ passed", hecho.salida)

@@ -32,7 +32,7 @@ def test_the_first_start_asks_nothing_and_a_second_brings_it_forward(usuario: Us
     assert usuario.doble_clic().wait(PLAZO) == 0
     esperar("it to come forward", lambda: windows.xdotool("getactivewindow") == ventana)
     assert windows.ventanas("JMAX Panel") == [ventana]
-    assert usuario.cerrar(ventana, proceso) == 0
+    assert usuario.windows.cerrar(ventana, proceso) == 0
 
 
 def test_the_window_runs_on_the_python_of_the_scripts(usuario: Usuario) -> None:
@@ -77,7 +77,7 @@ def test_a_failure_at_start_says_what_to_do_and_that_mends_it(
     assert proceso.wait(PLAZO) == 1
 
     assert usuario.instalar().codigo == 0
-    assert usuario.cerrar(*usuario.abrir_la_ventana()) == 0
+    assert usuario.windows.cerrar(*usuario.abrir_la_ventana()) == 0
 
 
 def test_a_foreign_database_outlives_the_window_and_a_full_uninstall(usuario: Usuario) -> None:
@@ -85,6 +85,6 @@ def test_a_foreign_database_outlives_the_window_and_a_full_uninstall(usuario: Us
     with closing(sqlite3.connect(usuario.base)) as ajena:
         ajena.execute("CREATE TABLE chats (id)")
     antes = usuario.base.read_bytes()
-    assert usuario.cerrar(*usuario.abrir_la_ventana()) == 0
+    assert usuario.windows.cerrar(*usuario.abrir_la_ventana()) == 0
     assert usuario.desinstalar("/BORRARDATOS").codigo == 0
     assert usuario.base.read_bytes() == antes

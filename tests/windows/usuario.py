@@ -119,9 +119,6 @@ class Usuario:
         (ventana,) = esperar("the window", lambda: self.windows.ventanas("JMAX Panel"))
         return ventana, proceso
 
-    def teclear(self, ventana: str, *teclas: str) -> None:
-        self.windows.xdotool("windowactivate", "--sync", ventana, "key", "--delay", "60", *teclas)
-
     def insistir(self, que: str, gesto: Callable[[], object], logrado: Callable[[], Any]) -> Any:
         """A window drops keys while it loads, so a harmless gesture is repeated."""
 
@@ -130,10 +127,6 @@ class Usuario:
             return logrado()
 
         return esperar(que, intento, pausa=1)
-
-    def cerrar(self, ventana: str, proceso: "subprocess.Popen[bytes]") -> int:
-        self.teclear(ventana, "ctrl+q")
-        return proceso.wait(PLAZO)
 
     def leer(self, parte: str) -> str:
         """Wait for a dialog that says `parte`, and return all that it says."""
