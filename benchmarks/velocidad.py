@@ -13,6 +13,7 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 from http.client import HTTPConnection
@@ -29,12 +30,15 @@ from jmax.almacen.clave import clave_al_azar
 from jmax.core.archivo import Archivo
 from jmax.core.calificaciones import calificar_turno
 from jmax.core.filtro import TODO, Filtro
-from jmax.core.presupuestos import LOCAL
+from jmax.core.presupuestos import LOCAL, NUBE
 from jmax.core.registro import Registro
+from jmax.core.repeticion import Grabados
 from jmax.evaluacion.falso import Jugada, Peticion
 from jmax.evaluacion.servidor import ServidorFalso
 from jmax.tablero.secciones import catalogo, tablero
+from jmax.tablero.semana import semana
 from jmax.tablero.turnos import PAGINA, Busqueda, turnos
+from jmax.tablero.valoraciones import valoraciones
 
 # What the models and tools sections alone cost with no roll-ups.
 _AGRUPAR = (
@@ -115,6 +119,20 @@ def _consultas(base: Base) -> None:
         _consulta(f"search, {titulo}", partial(_pagina, TODO, Busqueda(buscado)), like)
 
 
+def _decisiones(base: Base) -> None:
+    _consulta("rating queue", lambda b: valoraciones(b, TODO))
+    _consulta("weekly review", lambda b: semana(b, TODO, {}))
+    with base.lectura() as con:
+        grabados = Grabados(con, TODO)  # every turn, as if all were one model's
+    topes = [
+        [replace(NUBE, pasos=n, segundos=5 * n)] * len(grabados.cerebros) for n in range(1, 41)
+    ]
+    tiempos = [min(_ms(partial(grabados.repetir, "", tope)) for _vez in range(3)) for tope in topes]
+    print(
+        f"{'a move of a slider':34}{statistics.median(tiempos):8.1f} ms   worst {max(tiempos):.1f}"
+    )
+
+
 def _escrituras(base: Base) -> None:
     with Registro(base) as registro, registro.turno("m") as turno:
         pasos = [
@@ -183,6 +201,7 @@ def main() -> None:
         with abrir() as base:
             print(f"{'disk for a turn':34}{base.ruta.stat().st_size / args.turnos:8.0f} B")
             _consultas(base)
+            _decisiones(base)
             _escrituras(base)
             _harness(base, carpeta)
         for titulo, orden in (

@@ -30,7 +30,6 @@ from gui.ventana import TITULO, Ventana
 from jmax.almacen import ajustes
 from jmax.almacen.rutas import casa
 from jmax.cli.consola import avisar
-from jmax.errores import ErrorJmax
 
 ID_EN_WINDOWS = "JMAX.Panel"  # the Start-menu shortcut carries the same
 _CUALQUIER_PROCESO = -1
@@ -45,7 +44,7 @@ def ejecutar(
     if canal and _despertar(canal):
         return 0
     aspecto().elegido = _tema()
-    ventana = Ventana(demo=demo, repo=repo)
+    ventana = Ventana(demo=demo, repo=repo, recordar=not (demo or captura))
     _atender_fallos(ventana)
     if canal:
         _escuchar(canal, ventana)
@@ -85,7 +84,7 @@ def _crear(sin_pantalla: Callable[[object], str]) -> QApplication:
     QLocale.setDefault(formato.region())
     traductor = QTranslator(aplicacion)
     carpeta = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
-    if traductor.load(f"qtbase_{formato.region().name()}", carpeta):
+    if traductor.load(f"qtbase_{formato.lengua().name()}", carpeta):
         aplicacion.installTranslator(traductor)
     return aplicacion
 
@@ -94,10 +93,7 @@ def _tema() -> ajustes.Tema:
     for tema in ("claro", "oscuro"):
         if os.environ.get("JMAX_TEMA") == tema:
             return tema
-    try:
-        return ajustes.leer(casa()).tema
-    except ErrorJmax:  # the window names the fault when it opens the data
-        return "sistema"
+    return ajustes.si_se_pueden_leer(casa()).tema
 
 
 def _atender_fallos(ventana: Ventana) -> None:

@@ -2,26 +2,19 @@
 
 from datetime import date
 
-from PySide6.QtCore import QDate, Qt, Signal
-from PySide6.QtWidgets import QComboBox, QDateEdit, QStyledItemDelegate, QWidget
+from PySide6.QtCore import QDate, Signal
+from PySide6.QtWidgets import QDateEdit, QWidget
 
 from gui import formato
 from gui.piezas.basicas import boton, con_nombre, envolver, fila
+from gui.piezas.campos import desplegable, ofrecer, poner
+from jmax.almacen.ajustes import FiltroGuardado
 from jmax.core.filtro import PRIMER_DIA, ULTIMO_DIA, Filtro, ultimos_dias
 from jmax.idioma import _
 from jmax.tablero.secciones import DIAS_DE_COSTUMBRE, Catalogo
 
 _SIEMPRE = 0
 _FECHAS = -1
-
-
-def desplegable(nombre: str, ancho: int) -> QComboBox:
-    caja = con_nombre(QComboBox(maxVisibleItems=16), nombre)
-    caja.setItemDelegate(QStyledItemDelegate(caja))  # the default one ignores the style sheet
-    caja.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    caja.setFixedWidth(ancho)
-    caja.setToolTip(formato.ayuda(nombre))
-    return caja
 
 
 class Filtros(QWidget):
@@ -53,7 +46,7 @@ class Filtros(QWidget):
         campo = con_nombre(QDateEdit(), nombre)
         campo.setCalendarPopup(True)
         campo.setKeyboardTracking(False)
-        campo.setLocale(formato.region())
+        campo.setLocale(formato.lengua())
         campo.setDisplayFormat("d MMM yy")
         campo.setDateRange(_a_qt(PRIMER_DIA), _a_qt(ULTIMO_DIA))
         campo.setFixedWidth(112)
@@ -73,16 +66,36 @@ class Filtros(QWidget):
     def poner_catalogo(self, catalogo: Catalogo) -> None:
         """Offer what there is now. What the user chose stays chosen."""
         self._catalogo = catalogo
-        _ofrecer(self.modelo, catalogo.modelos)
-        _ofrecer(self.origen, catalogo.origenes)
+        ofrecer(self.modelo, catalogo.modelos)
+        ofrecer(self.origen, catalogo.origenes)
         if not self._periodo_elegido:
             self._poner_periodo(DIAS_DE_COSTUMBRE if catalogo.reciente else _SIEMPRE)
         self._ordenar()
 
-    def acotar(self, modelo: str | None, dias: tuple[date, date] | None) -> None:
-        """Narrow to a model or to some days, as a click on a figure asks."""
-        if modelo is not None:
-            self.modelo.setCurrentIndex(max(self.modelo.findData(modelo), 0))
+    @property
+    def guardado(self) -> FiltroGuardado:
+        periodo, filtro = self.periodo.currentData(), self.filtro
+        dias = filtro.dias() if periodo == _FECHAS else None
+        return FiltroGuardado(
+            periodo if self._periodo_elegido else None, dias, filtro.modelo, filtro.origen
+        )
+
+    def recuperar(self, guardado: FiltroGuardado, catalogo: Catalogo) -> None:
+        self._periodo_elegido = self.periodo.findData(guardado.periodo) >= 0
+        self.poner_catalogo(catalogo)
+        if self._periodo_elegido:
+            poner(self.periodo, guardado.periodo)
+        poner(self.modelo, guardado.modelo)
+        poner(self.origen, guardado.origen)
+        self.acotar(None, guardado.dias)
+
+    def acotar(
+        self, modelo: str | None, dias: tuple[date, date] | None, origen: str | None = None
+    ) -> None:
+        """Narrow to a model, some days or a source, as a click on a figure asks."""
+        for caja, valor in ((self.modelo, modelo), (self.origen, origen)):
+            if valor is not None:
+                poner(caja, valor)
         if dias is not None:
             self._periodo_elegido = True
             self._poner_periodo(_FECHAS)
@@ -90,10 +103,7 @@ class Filtros(QWidget):
         self._ordenar()
 
     def reiniciar(self) -> None:
-        self._periodo_elegido = False
-        self.modelo.setCurrentIndex(0)
-        self.origen.setCurrentIndex(0)
-        self.poner_catalogo(self._catalogo)
+        self.recuperar(FiltroGuardado(), self._catalogo)
         self.cambiado.emit()
 
     def mostrar_todo(self) -> None:
@@ -127,20 +137,6 @@ class Filtros(QWidget):
         self.quitar.setVisible(
             entre_fechas or self.modelo.currentIndex() > 0 or self.origen.currentIndex() > 0
         )
-
-
-def _ofrecer(caja: QComboBox, nombres: tuple[str, ...]) -> None:
-    ofrecidos = {caja.itemData(n) for n in range(1, caja.count())}
-    if ofrecidos == set(nombres):
-        return
-    elegido = caja.currentData()
-    while caja.count() > 1:
-        caja.removeItem(caja.count() - 1)
-    for nombre in nombres:
-        caja.addItem(formato.en_una_linea(nombre), nombre)
-        caja.setItemData(caja.count() - 1, formato.ayuda(nombre), Qt.ItemDataRole.ToolTipRole)
-    caja.setCurrentIndex(max(caja.findData(elegido), 0))
-    caja.view().setMinimumWidth(min(caja.view().sizeHintForColumn(0) + 32, 480))
 
 
 def _a_qt(dia: date) -> QDate:

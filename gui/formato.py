@@ -5,7 +5,7 @@ import re
 from datetime import date, datetime
 from functools import cache
 
-from PySide6.QtCore import QDate, QLocale
+from PySide6.QtCore import QDate, QLocale, QTime
 
 from jmax.idioma import _, idioma
 
@@ -15,9 +15,14 @@ _AYUDA_MAXIMA = 600
 
 @cache
 def region() -> QLocale:
-    """The system's own, if it speaks the interface language."""
+    """The user's own way of writing numbers and times, where the system has one."""
     sistema = QLocale.system()
-    return sistema if sistema.name().startswith(idioma()) else QLocale(idioma())
+    return QLocale(idioma()) if sistema.language() == QLocale.Language.C else sistema
+
+
+def lengua() -> QLocale:
+    """For the names of months and days, which must be in the interface language."""
+    return region() if region().name().startswith(idioma()) else QLocale(idioma())
 
 
 def numero(valor: float | None, decimales: int = 0, *, signo: bool = False) -> str:
@@ -41,7 +46,15 @@ def duracion(segundos: float | None) -> str:
 
 
 def dia(cual: date, plantilla: str = "d MMM yyyy") -> str:
-    return region().toString(QDate(cual.year, cual.month, cual.day), plantilla)
+    if lengua().dateFormat(QLocale.FormatType.ShortFormat).startswith("M"):
+        plantilla = plantilla.replace("d MMM yyyy", "MMM d, yyyy").replace("d MMM", "MMM d")
+    return lengua().toString(QDate(cual.year, cual.month, cual.day), plantilla)
+
+
+def tramo(desde: date, hasta: date) -> str:
+    if desde == hasta:
+        return dia(desde, "ddd d MMM yyyy")
+    return f"{dia(desde, 'd MMM' if desde.year == hasta.year else 'd MMM yyyy')} – {dia(hasta)}"
 
 
 def momento(cual: datetime | None) -> str:
@@ -49,11 +62,12 @@ def momento(cual: datetime | None) -> str:
         return _("sin fecha")
     local = cual.astimezone()
     plantilla = "d MMM" if local.year == date.today().year else "d MMM yyyy"
-    return f"{dia(local, plantilla)} {local:%H:%M}"
+    hora = region().toString(QTime(local.hour, local.minute), QLocale.FormatType.ShortFormat)
+    return f"{dia(local, plantilla)} {hora}"
 
 
 def en_una_linea(texto: str | None) -> str:
-    return " ".join(sin_colores((texto or "")[:400]).split())
+    return re.sub(r"[^\S\xa0]+", " ", sin_colores((texto or "")[:400])).strip()
 
 
 def sin_colores(texto: str) -> str:

@@ -11,10 +11,11 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from gui.diario import fallo_inesperado
 from jmax.agente import Opciones
+from jmax.almacen import ajustes
 from jmax.almacen.apertura import abrir
 from jmax.almacen.base import Base, Conexion
 from jmax.almacen.fallos import BaseBloqueada
-from jmax.almacen.rutas import ruta_de_la_base
+from jmax.almacen.rutas import casa, ruta_de_la_base
 from jmax.core import anteriores, calificaciones
 from jmax.core.archivo import Archivo
 from jmax.core.lugar import Lugar
@@ -157,6 +158,15 @@ class Sesion(QObject):
             hecho,
             al_fallar or self._avisar_del_fallo,
         )
+
+    def guardar_ajustes(self, **cambios: object) -> bool:
+        """A small file and not the database, so it is written here and is there at once."""
+        try:
+            ajustes.cambiar(casa(), **cambios)
+        except ErrorJmax as error:
+            self._avisar_del_fallo(error)
+            return False
+        return True
 
     def aparte(
         self,

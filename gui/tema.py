@@ -1,5 +1,7 @@
 """The one owner of the window's colours, fonts and icons."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from functools import cache
 from string import Template
@@ -10,9 +12,15 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalett
 from PySide6.QtWidgets import QApplication
 
 from jmax.almacen.ajustes import Tema
+from jmax.idioma import marcar
 from resources import CARPETA
 
 Tono = Literal["texto", "tenue", "acento", "bien", "mal", "aviso"]
+TEMAS: dict[Tema, str] = {
+    "sistema": marcar("Tema del sistema"),
+    "claro": marcar("Tema claro"),
+    "oscuro": marcar("Tema oscuro"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,11 +125,23 @@ class Aspecto(QObject):
             for uno in papeles:
                 paleta.setColor(uno, QColor(color))
         QApplication.setPalette(paleta)
-        hoja = Template((CARPETA / "estilo.qss").read_text("utf-8"))
         aplicacion = QApplication.instance()
         assert isinstance(aplicacion, QApplication)
-        aplicacion.setStyleSheet(hoja.substitute(asdict(c), iconos=(CARPETA / "iconos").as_posix()))
+        aplicacion.setStyleSheet(self.hoja())
         self.cambiado.emit()
+
+    @contextmanager
+    def en_claro(self) -> Iterator[None]:
+        """For what is drawn to be printed. The window is not repainted meanwhile."""
+        anteriores, self.colores = self.colores, CLARO
+        try:
+            yield
+        finally:
+            self.colores = anteriores
+
+    def hoja(self) -> str:
+        plantilla = Template((CARPETA / "estilo.qss").read_text("utf-8"))
+        return plantilla.substitute(asdict(self.colores), iconos=(CARPETA / "iconos").as_posix())
 
     def trazo(self, modelo: str | None) -> Trazo:
         """A model keeps its colour and marker while the window is open. None is "the others"."""

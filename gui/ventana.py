@@ -1,20 +1,28 @@
 """The main window: it lays out the rail, the filter bar and the pages, and routes between them."""
 
+from datetime import date
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QSize, Qt
-from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget
 
+from gui import informe
+from gui.ayuda import Ayuda
 from gui.carril import Carril
 from gui.filtros import Filtros
 from gui.importacion import Importacion
+from gui.menu import Menu
+from gui.paginas.ajustes import Ajustes
+from gui.paginas.calificar import Calificar
+from gui.paginas.comparar import Comparar
 from gui.paginas.conversar.pagina import Conversar
 from gui.paginas.herramientas import Herramientas
 from gui.paginas.pagina import Destino, Pagina
 from gui.paginas.pistas.pagina import Pistas
 from gui.paginas.portada import Portada
+from gui.paginas.presupuestos.pagina import Presupuestos
 from gui.paginas.resumen.pagina import Resumen
 from gui.paginas.turnos.pagina import Turnos
 from gui.piezas.banda import Banda
@@ -26,10 +34,11 @@ from gui.piezas.basicas import (
     Rotulo,
     boton,
     columna,
+    con_nombre,
     envolver,
     fila,
 )
-from gui.piezas.dialogos import pedir_carpeta
+from gui.piezas.dialogos import pedir_carpeta, pedir_destino
 from gui.sesion import Sesion
 from gui.tema import aspecto
 from jmax.almacen import ajustes
@@ -37,26 +46,31 @@ from jmax.almacen.fallos import BaseAjena
 from jmax.almacen.rutas import casa
 from jmax.errores import ErrorJmax
 from jmax.idioma import _
+from jmax.tablero.hallazgos import Hallazgo
+from jmax.tablero.semana import Semana, semana
+from jmax.tablero.turnos import Busqueda
 
 TITULO = "JMAX Panel"
 
 
 class Ventana(QMainWindow):
-    def __init__(self, *, demo: bool = False, repo: bool = False) -> None:
+    def __init__(self, *, demo: bool = False, repo: bool = False, recordar: bool = True) -> None:
+        """With `recordar`, it opens with the size and filters that it was closed with."""
         super().__init__()
         aspecto().elegir(aspecto().elegido)
         self.error: ErrorJmax | None = None  # why the data did not open
+        self._recordar = recordar
+        self._a_la_vista: Pagina | None = None
         self._con_datos = False  # the first read of what is open has arrived
         self.sesion = sesion = Sesion(repo=repo, padre=self)
         self.resumen, self.turnos = Resumen(sesion), Turnos(sesion)
         self.herramientas, self.pistas = Herramientas(sesion), Pistas(sesion)
         self.conversar = Conversar(sesion)
+        self.presupuestos, self.comparar = Presupuestos(sesion), Comparar(sesion)
+        self.calificar, self.ajustes = Calificar(sesion), Ajustes(sesion)
         self.paginas: list[Pagina] = [
-            self.resumen,
-            self.turnos,
-            self.herramientas,
-            self.pistas,
-            self.conversar,
+            *(self.resumen, self.turnos, self.herramientas, self.pistas, self.presupuestos),
+            *(self.comparar, self.calificar, self.conversar, self.ajustes),
         ]
         self.pagina = self.paginas[0]
         self.filtros = Filtros()
@@ -85,12 +99,31 @@ class Ventana(QMainWindow):
             pagina.ver_turnos.connect(self.ver_turnos)
             pagina.editar_pista.connect(self.editar_pista)
         self._titulo = Renglon(estilo="pagina")
+        self.explicacion = Banda()
+        self.explicar = con_nombre(
+            boton("?", self._explicar, ayuda="Shift+F1"), _("Sobre esta página")
+        )
+        self.menu = Menu(
+            self.paginas,
+            self._ir_con_el_teclado,
+            self.ajustes.elegir_tema,
+            importar=self.importacion.elegir,
+            informe=self._pedir_el_informe,
+            demo=partial(self.abrir, demo=True),
+            salir=self.close,
+            buscar=self._buscar,
+            explicar=self._explicar,
+            atajos=self._ver_los_atajos,
+        )
         self._componer()
-        self._poner_el_menu()
 
         self.filtros.cambiado.connect(self._mostrar)
         self.importacion.hecha.connect(self.filtros.mostrar_todo)
-        sesion.abierta.connect(self.filtros.reiniciar)
+        self.resumen.atender.connect(self._atender)
+        self.resumen.huecos_pedidos.connect(self._ver_los_huecos)
+        self.resumen.comparacion_pedida.connect(self._comparar_con_antes)
+        self.resumen.informe_pedido.connect(self._pedir_el_informe)
+        sesion.abierta.connect(self._recuperar_el_filtro)
         sesion.cambio.connect(self._otros_datos)
         sesion.no_abre.connect(self._no_abre)
         sesion.fallo.connect(partial(self.mensaje.decir, tono="mal"))
@@ -99,42 +132,28 @@ class Ventana(QMainWindow):
         self._pila.setFocus()  # so that no control starts with a focus ring
 
     def _componer(self) -> None:
-        cabecera = fila(self._titulo, self.sello, ELASTICO, self.filtros, hueco=MARGEN)
+        cabecera = fila(
+            self._titulo, self.sello, ELASTICO, fila(self.filtros, self.explicar), hueco=MARGEN
+        )
         self._titulo.setMinimumHeight(self.filtros.sizeHint().height())  # with or without them
         cabecera.setAlignment(self.sello, Qt.AlignmentFlag.AlignVCenter)
         derecha = columna(
-            cabecera, self.mensaje, self.importacion, self._pila, hueco=MARGEN, crece=self._pila
+            cabecera,
+            self.explicacion,
+            self.mensaje,
+            self.importacion,
+            self._pila,
+            hueco=MARGEN,
+            crece=self._pila,
         )
         todo = fila(self.carril, derecha, hueco=MARGEN, crece=derecha)
         todo.setContentsMargins(HUECO + 4, HUECO, MARGEN, MARGEN)
         self.setCentralWidget(envolver(todo))
+        self.setMenuBar(self.menu)
         self.setAcceptDrops(True)
         self.resize(self.screen().availableSize().boundedTo(QSize(1440, 920)) * 0.96)
-
-    def _poner_el_menu(self) -> None:
-        archivo = self.menuBar().addMenu(_("&Archivo"))
-        self._accion_de_importar = archivo.addAction(_("Importar turnos…"), self.importacion.elegir)
-        self._accion_de_importar.setShortcut(QKeySequence.StandardKey.Open)
-        archivo.addAction(_("Ver la demo"), partial(self.abrir, demo=True))
-        archivo.addSeparator()
-        archivo.addAction(_("Salir"), self.close).setShortcut("Ctrl+Q")
-        ver = self.menuBar().addMenu(_("&Ver"))
-        for n, pagina in enumerate(self.paginas, 1):
-            ver.addAction(_(pagina.titulo), partial(self._ir_con_el_teclado, pagina)).setShortcut(
-                f"Ctrl+{n}"
-            )
-        ver.addAction(_("Buscar"), self._buscar).setShortcut(QKeySequence.StandardKey.Find)
-        ver.addSeparator()
-        temas = QActionGroup(self)
-        nombres: dict[ajustes.Tema, str] = {
-            "sistema": _("Tema del sistema"),
-            "claro": _("Tema claro"),
-            "oscuro": _("Tema oscuro"),
-        }
-        for tema, nombre in nombres.items():
-            accion = temas.addAction(ver.addAction(nombre, partial(self._elegir_tema, tema)))
-            accion.setCheckable(True)
-            accion.setChecked(tema == aspecto().elegido)
+        if self._recordar and (geometria := ajustes.si_se_pueden_leer(casa()).geometria):
+            self.restoreGeometry(geometria)  # which brings it back onto a screen that exists
 
     def abrir(self, *, demo: bool = False) -> None:
         self.error = None
@@ -156,13 +175,70 @@ class Ventana(QMainWindow):
             self._pila.setFocus()
 
     def ver_turnos(self, destino: Destino) -> None:
-        self.filtros.acotar(destino.modelo, destino.dias)
+        self.filtros.acotar(destino.modelo, destino.dias, destino.origen)
         self.turnos.ir_a(destino)
         self._ir_con_el_teclado(self.turnos)
 
     def editar_pista(self, clave: str) -> None:
         self.pistas.editar(clave)
         self.ir(self.pistas)
+
+    def _atender(self, hallazgo: Hallazgo) -> None:
+        """Take the user to a finding's next step."""
+        sujeto = hallazgo.sujeto
+        match hallazgo.tipo:
+            case "agotados" | "margen":
+                self.presupuestos.elegir(sujeto)
+                self._ir_con_el_teclado(self.presupuestos)
+            case "cumple" | "pasos_suben":
+                self.filtros.acotar(sujeto, None)
+                self._ir_con_el_teclado(self.herramientas)
+            case "lento":
+                self.ver_turnos(Destino(modelo=sujeto))
+            case "silencio":
+                self.ver_turnos(Destino(Busqueda(resultado="callado"), sujeto))
+            case "donde":
+                self.ir(self.ajustes)
+                self.ajustes.conexion.donde.setFocus()
+            case "hueco" | "promover" | "pista_mala":
+                self.editar_pista(sujeto)
+
+    def _ver_los_huecos(self) -> None:
+        self.pistas.ver_los_huecos()
+        self._ir_con_el_teclado(self.pistas)
+
+    def _comparar_con_antes(self) -> None:
+        self.comparar.ver_los_periodos()
+        self.ir(self.comparar)
+
+    def _pedir_el_informe(self) -> None:
+        nombre = f"jmax-{date.today()}"
+        pedir_destino(self, _("Informe semanal"), nombre, "pdf", self.guardar_el_informe)
+
+    def guardar_el_informe(self, ruta: str) -> None:
+        filtro, fijas = self.filtros.filtro, self.sesion.fijas.pistas
+
+        def guardar(vista: Semana) -> None:
+            try:
+                informe.guardar(vista, Path(ruta), demo=self.sesion.demo)
+            except ErrorJmax as error:
+                self.sesion.fallo.emit(str(error))
+            else:
+                self.mensaje.decir(_("Informe guardado en {ruta}.", ruta=ruta), "bien")
+
+        self.sesion.leer("informe", lambda a, _con: semana(a.base, filtro, fijas), guardar)
+
+    def _explicar(self) -> None:
+        self.explicacion.decir(None if self.explicacion.texto else _(self.pagina.ayuda))
+
+    def _ver_los_atajos(self) -> None:
+        (self.findChild(Ayuda) or Ayuda(self)).open()
+
+    def _recuperar_el_filtro(self) -> None:
+        guardado = None
+        if self._recordar and not self.sesion.demo:
+            guardado = ajustes.si_se_pueden_leer(casa()).filtro
+        self.filtros.recuperar(guardado or ajustes.FiltroGuardado(), self.sesion.catalogo)
 
     def _ir_con_el_teclado(self, pagina: Pagina) -> None:
         self.ir(pagina)
@@ -189,10 +265,16 @@ class Ventana(QMainWindow):
         self.carril.marcar(self.pagina)
         self._titulo.poner(_(self.pagina.titulo))
         self.filtros.setVisible(hay_turnos and self.pagina.con_filtro)
-        self._accion_de_importar.setEnabled(self._con_datos)
+        self.menu.importar.setEnabled(self._con_datos)
+        self.menu.informe.setEnabled(hay_turnos)
+        if self.explicacion.texto:
+            self.explicacion.decir(_(self.pagina.ayuda))
         self.carril.botones["importar"].setEnabled(self._con_datos)
         self._pila.setCurrentWidget(self.pagina if visible else self.portada)
+        anterior, self._a_la_vista = self._a_la_vista, self.pagina if visible else None
         if visible:
+            if anterior is not self.pagina:
+                self.pagina.al_entrar()
             self.pagina.mostrar(self.filtros.filtro)
         elif self.error:
             ajena = isinstance(self.error, BaseAjena) and not self.sesion.repo
@@ -210,24 +292,12 @@ class Ventana(QMainWindow):
         else:
             self.portada.decir(_("Preparando la demo…") if self.sesion.demo else _("Abriendo…"))
 
-    def _elegir_tema(self, tema: ajustes.Tema) -> None:
-        aspecto().elegir(tema)
-        self._guardar_ajuste(tema=tema)
-
     def _elegir_otra_carpeta(self) -> None:
         pedir_carpeta(self, _("Carpeta para la base de datos"), self.usar_carpeta)
 
     def usar_carpeta(self, carpeta: str) -> None:
-        if self._guardar_ajuste(carpeta_de_la_base=carpeta):
+        if self.sesion.guardar_ajustes(carpeta_de_la_base=carpeta):
             self.abrir()
-
-    def _guardar_ajuste(self, **cambios: object) -> bool:
-        try:
-            ajustes.cambiar(casa(), **cambios)
-        except ErrorJmax as error:
-            self.mensaje.decir(str(error), "mal")
-            return False
-        return True
 
     def dragEnterEvent(self, evento: QDragEnterEvent) -> None:
         evento.setAccepted(self._con_datos and bool(_archivos(evento.mimeData())))
@@ -242,6 +312,9 @@ class Ventana(QMainWindow):
             evento.ignore()
             self._preguntar_por_los_borradores()
         else:
+            if self._recordar and self.sesion.lista and not self.sesion.demo:
+                geometria = self.saveGeometry().data()
+                self.sesion.guardar_ajustes(geometria=geometria, filtro=self.filtros.guardado)
             self.sesion.cerrar()
 
     def _preguntar_por_los_borradores(self) -> None:

@@ -9,10 +9,20 @@ from pathlib import Path
 _INGLES_EN_WINDOWS = 0x09
 
 
+_preferido: str | None = None
+
+
+def preferir(elegido: str | None) -> None:
+    """Follow the user's setting. A program calls it once, before it shows any text."""
+    global _preferido
+    _preferido = elegido
+    idioma.cache_clear()
+
+
 @cache
 def idioma() -> str:
-    """`es` or `en`: JMAX_IDIOMA, else English on an English system and Spanish elsewhere."""
-    elegido = os.environ.get("JMAX_IDIOMA", "").lower()
+    """JMAX_IDIOMA, else the setting, else English on an English system and Spanish elsewhere."""
+    elegido = os.environ.get("JMAX_IDIOMA", "").lower() or _preferido or ""
     if elegido in ("es", "en"):
         return elegido
     if sys.platform == "win32":

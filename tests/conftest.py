@@ -36,7 +36,7 @@ def casa(tmp_path, monkeypatch):
         monkeypatch.setenv(nombre, str(valor))
     monkeypatch.setattr(secretos, "carpeta_privada", lambda: tmp_path / "privado")
     monkeypatch.delenv("JMAX_API_KEY", raising=False)
-    idioma.idioma.cache_clear()
+    idioma.preferir(None)
     return carpeta
 
 

@@ -1,13 +1,14 @@
 """The evidence for a hint: how its error was resolved, and some cases to read."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from gui import formato
 from gui.paginas.pagina import Destino
-from gui.piezas.basicas import ELASTICO, Rotulo, boton, columna, fila
+from gui.piezas.basicas import ELASTICO, Rotulo, boton, columna, con_nombre, fila
 from gui.piezas.celdas import Celda, Columna
 from gui.piezas.tabla import DOS_LINEAS, Tabla
+from gui.piezas.versiones import tabla_de_versiones
 from jmax.core.pistas import COMODIN
 from jmax.idioma import _, plural
 from jmax.tablero.detalle import Ejemplo, Evidencia
@@ -22,6 +23,8 @@ class Pruebas(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._busqueda = Busqueda()
+        self.visto: Evidencia | None = None
+        self.versiones = tabla_de_versiones()
         self.resumen = Rotulo(estilo="tenue", partido=True)
         self.ejemplos: Tabla[Ejemplo] = Tabla(
             _("Casos"),
@@ -34,11 +37,19 @@ class Pruebas(QWidget):
         self.ejemplos.setMinimumHeight(DOS_LINEAS)
         self.ejemplos.abierta.connect(self._abrir)
         self._ver = boton(_("Ver los turnos"), self._abrir, "enlace")
-        titulo = fila(Rotulo(_("Casos recientes"), "fuerte"), ELASTICO, self._ver)
-        self.setLayout(columna(self.resumen, titulo, self.ejemplos, hueco=4, crece=self.ejemplos))
+        self.pestanas = con_nombre(QTabBar(drawBase=False, expanding=False), _("Casos"))
+        pila = QStackedWidget()
+        for nombre, tabla in ((_("Casos recientes"), self.ejemplos), (_("Textos"), self.versiones)):
+            self.pestanas.addTab(nombre)
+            pila.addWidget(tabla)
+        self.pestanas.currentChanged.connect(pila.setCurrentIndex)
+        titulo = fila(self.pestanas, ELASTICO, self._ver)
+        self.setLayout(columna(self.resumen, titulo, pila, hueco=0, crece=pila))
 
     def poner(self, evidencia: Evidencia) -> None:
-        clave = evidencia.clave
+        self.visto, clave = evidencia, evidencia.clave
+        self.versiones.poner(evidencia.versiones)
+        self.pestanas.setTabText(1, f"{_('Textos')}  {len(evidencia.versiones)}")
         self._busqueda = Busqueda(firma=clave) if evidencia.historial else Busqueda(falla=clave)
         self.resumen.poner(_resumen(evidencia))
         self.ejemplos.poner(evidencia.ejemplos)

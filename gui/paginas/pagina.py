@@ -20,11 +20,13 @@ class Destino:
     modelo: str | None = None
     dias: tuple[date, date] | None = None
     turno: int | None = None  # the one to open
+    origen: str | None = None
 
 
 class Pagina(QWidget):
     nombre: ClassVar[str]  # of its icon and its screenshot
     titulo: ClassVar[str]
+    ayuda: ClassVar[str]  # how to read it, and what to do about it
     necesita_turnos: ClassVar[bool] = True
     con_filtro: ClassVar[bool] = True
 
@@ -41,6 +43,9 @@ class Pagina(QWidget):
         """Called while the page is in view, whenever the filter or the data change."""
         self.filtro = filtro
         self.cargar()
+
+    def al_entrar(self) -> None:
+        """Called once each time it comes into view, before `mostrar`."""
 
     def cargar(self) -> None:
         raise NotImplementedError

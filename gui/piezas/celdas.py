@@ -29,6 +29,7 @@ class Celda:
     barra: tuple[float, float] | None = None  # a value, and the one that would fill the bar
     tono_de_barra: Tono = "acento"
     estrellas: int | None = None
+    intervalo: tuple[float, float, float] | None = None  # a value and its ends, drawn around zero
     insignia: bool = False  # the text is one sign, on a disc of its tone
 
 
@@ -95,11 +96,25 @@ class Pintor(QStyledItemDelegate):
             estrellas.pintar(pintor, sitio_de_las_estrellas(opcion.rect), celda.estrellas)
         elif celda.barra is not None:
             self._barra(pintor, sitio, celda, *celda.barra)
+        elif celda.intervalo is not None:
+            self._intervalo(pintor, sitio, celda.tono, celda.intervalo)
         elif celda.insignia:
             self._insignia(pintor, opcion.rect, celda)
         else:
             self._texto(pintor, sitio, celda, derecha)
         pintor.restore()
+
+    def _intervalo(
+        self, pintor: QPainter, sitio: QRect, tono: Tono, valores: tuple[float, float, float]
+    ) -> None:
+        colores, centro = aspecto().colores, sitio.center()
+        escala = (sitio.width() / 2 - HUECO) / (max(map(abs, valores)) or 1)
+        valor, desde, hasta = (centro.x() + round(v * escala) for v in valores)
+        pintor.fillRect(
+            centro.x(), sitio.top() + 6, 1, sitio.height() - 12, QColor(colores.apagado)
+        )
+        pastilla(pintor, QRect(desde, centro.y() - 1, hasta - desde + 1, 3), colores.de(tono))
+        pintor.drawEllipse(QRect(valor - 4, centro.y() - 4, 9, 9))
 
     def _insignia(self, pintor: QPainter, sitio: QRect, celda: Celda) -> None:
         disco = QRect(sitio.left() + HUECO + 2, sitio.center().y() - 10, 22, 22)

@@ -1,8 +1,9 @@
-"""The system's file dialogs, opened without blocking the event loop."""
+"""The system's dialogs, opened without blocking the event loop."""
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 
 def pedir_carpeta(ventana: QWidget, titulo: str, al_elegir: Callable[[str], object]) -> None:
@@ -18,6 +19,28 @@ def pedir_archivos(
     dialogo.setNameFilter(tipos)
     dialogo.filesSelected.connect(al_elegir)
     dialogo.open()
+
+
+def pedir_destino(
+    ventana: QWidget, titulo: str, nombre: str, extension: str, al_elegir: Callable[[str], object]
+) -> None:
+    dialogo = _dialogo(ventana, titulo, QFileDialog.FileMode.AnyFile)
+    dialogo.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialogo.setNameFilter(f"{extension.upper()} (*.{extension})")
+    dialogo.setDefaultSuffix(extension)
+    dialogo.setDirectory(
+        QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    )
+    dialogo.selectFile(f"{nombre}.{extension}")
+    dialogo.fileSelected.connect(al_elegir)
+    dialogo.open()
+
+
+def decir_fallo(ventana: QWidget, texto: str) -> None:
+    caja = QMessageBox(QMessageBox.Icon.Warning, ventana.windowTitle(), texto, parent=ventana)
+    caja.setTextFormat(Qt.TextFormat.PlainText)
+    caja.finished.connect(caja.deleteLater)
+    caja.open()
 
 
 def _dialogo(ventana: QWidget, titulo: str, modo: QFileDialog.FileMode) -> QFileDialog:

@@ -2,19 +2,20 @@
 
 import html
 import math
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import date
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QLabel
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gui import formato
-from gui.piezas.basicas import ELASTICO, MARGEN, Renglon, Rotulo, columna, fila
+from gui.piezas.basicas import Rotulo
+from gui.piezas.cuadro import Cuadro, en_la_leyenda
 from gui.tema import aspecto
 from jmax.idioma import _, marcar, plural
+from jmax.tablero.cambios import Cambio
 from jmax.tablero.series import Linea, Series
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 ALTO = 168
 _NOMBRE_MAXIMO = 28
+_CAMBIOS_NOMBRADOS = 5
 _PASOS = {"dia": marcar("por día"), "semana": marcar("por semana"), "mes": marcar("por mes")}
 
 
@@ -36,32 +38,64 @@ class Medida:
     maximo: float | None = None
 
 
-class Grafica(QFrame):
+def medidas() -> list[Medida]:
+    def decimal(valor: float | None) -> str:
+        return formato.numero(valor, 1)
+
+    def eje(valor: float) -> str:
+        return formato.region().toString(float(valor), "g", 6)
+
+    return [
+        Medida(
+            "cumple", _("Cumple"), _("% de los turnos"), formato.porciento, formato.porciento, 0, 1
+        ),
+        Medida("puntaje", _("Puntaje"), _("puntos de media"), decimal, eje, None),
+        Medida("pasos", _("Pasos"), _("pasos de media"), decimal, eje),
+        Medida("seg", _("Duración"), _("segundos de media"), formato.duracion, eje),
+    ]
+
+
+class Grafica(Cuadro):
     elegido = Signal(object, object)  # a model or None, and the span's first and last day
 
     def __init__(self, medida: Medida) -> None:
-        super().__init__()
-        self.setProperty("estilo", "tarjeta")
+        super().__init__(medida.titulo)
         self.medida = medida
         self.lienzo: Lienzo | None = None
         self._series = Series()
+        self._cambios: dict[int, list[Cambio]] = {}  # by span
         self._sin_fecha = 0
-        self._unidad = Renglon(estilo="nota")
         self._vacia = Rotulo(estilo="tenue", partido=True)
         self._vacia.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._vacia.setFixedHeight(ALTO)
-        self.leyenda = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
-        self.leyenda.setProperty("estilo", "nota")
-        self.leyenda.setMinimumWidth(1)
-        titulo = fila(Rotulo(medida.titulo, "titulo"), ELASTICO, self._unidad)
-        self._caja = columna(titulo, self._vacia, self.leyenda, ELASTICO, margen=MARGEN)
-        self.setLayout(self._caja)
+        self.caja.insertWidget(1, self._vacia)
+        self.caja.addStretch()
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)  # equal widths
         aspecto().cambiado.connect(self._dibujar)
 
-    def poner(self, series: Series, sin_fecha: int) -> None:
-        if (series, sin_fecha) != (self._series, self._sin_fecha) or not self._unidad.text():
-            self._series, self._sin_fecha = series, sin_fecha
+    def poner(self, series: Series, cambios: Sequence[Cambio], sin_fecha: int = 0) -> None:
+        por_tramo: dict[int, list[Cambio]] = {}
+        for cambio in cambios:
+            if (n := series.tramo_de(cambio.fecha.astimezone().date())) is not None:
+                por_tramo.setdefault(n, []).append(cambio)
+        nuevo = (series, por_tramo, sin_fecha)
+        if nuevo != (self._series, self._cambios, self._sin_fecha) or not self.unidad.text():
+            self._series, self._cambios, self._sin_fecha = nuevo
             self._dibujar()
+
+    def en_papel(self, ancho: int, alto: int) -> QImage:
+        """A picture of a chart that is not on screen, in the colours in force."""
+        self.setStyleSheet(f"* {{ color: {aspecto().colores.texto} }} {aspecto().hoja()}")
+        self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        self.exportar.hide()
+        self.resize(ancho, alto)
+        self.show()
+        imagen = QImage(self.size() * 2, QImage.Format.Format_RGB32)
+        imagen.setDevicePixelRatio(2)
+        imagen.fill(Qt.GlobalColor.white)
+        self.render(imagen, renderFlags=QWidget.RenderFlag.DrawChildren)
+        self.hide()
+        return imagen
 
     def _valores(self, linea: Linea) -> list[float]:
         """NaN, which leaves a gap, where there is no figure."""
@@ -75,8 +109,11 @@ class Grafica(QFrame):
             (modelo, valores) for modelo, valores in todas if not all(map(math.isnan, valores))
         ]
         fuera = _(" · faltan {n} sin fecha", n=self._sin_fecha) if self._sin_fecha else ""
-        self._unidad.poner(f"{self.medida.unidad}, {_(_PASOS[series.paso])}{fuera}")
-        self.leyenda.setText("&nbsp;&nbsp;&nbsp; ".join(_nombre(modelo) for modelo, _v in lineas))
+        self.unidad.poner(f"{self.medida.unidad}, {_(_PASOS[series.paso])}{fuera}")
+        marca = [en_la_leyenda(aspecto().colores.tenue, "┊", _("cambio de pista o tope"))]
+        self.poner_leyenda(
+            [_nombre(modelo) for modelo, _v in lineas] + marca * bool(self._cambios and lineas)
+        )
         self._vacia.poner(
             _("Ningún turno con fecha tiene este dato. Prueba otro periodo u origen.")
         )
@@ -86,14 +123,14 @@ class Grafica(QFrame):
 
             self.lienzo = Lienzo(self.medida.titulo, self.lectura, self._abrir)
             self.lienzo.setFixedHeight(ALTO)
-            self._caja.insertWidget(1, self.lienzo)
+            self.caja.insertWidget(1, self.lienzo)
         if self.lienzo is not None:
             self.lienzo.setVisible(bool(lineas))
         if self.lienzo is not None and lineas:
             plantilla = "MMM yyyy" if series.paso == "mes" else "d MMM"
             fechas = [formato.dia(desde, plantilla) for desde, _hasta in series.tramos]
             limites = (self.medida.minimo, self.medida.maximo)
-            self.lienzo.dibujar(lineas, fechas, self.medida.eje, limites)
+            self.lienzo.dibujar(lineas, fechas, self.medida.eje, limites, list(self._cambios))
 
     def lectura(self, n: int) -> str:
         """The hover readout for span `n`, as HTML in which every name is escaped."""
@@ -108,16 +145,12 @@ class Grafica(QFrame):
                     f'<td align="right"><nobr>&nbsp;&nbsp;{turnos}</nobr></td></tr>'
                 )
         cuerpo = f"<table>{''.join(filas)}</table>" if filas else "<br>" + _("Sin turnos")
-        return f"<nobr><b>{_tramo(*self._series.tramos[n])}</b></nobr>{cuerpo}"
+        for cambio in self._cambios.get(n, [])[:_CAMBIOS_NOMBRADOS]:
+            cuerpo += f"<div>┊ {html.escape(formato.en_una_linea(str(cambio)))}</div>"
+        return f"<nobr><b>{formato.tramo(*self._series.tramos[n])}</b></nobr>{cuerpo}"
 
     def _abrir(self, n: int, modelo: str | None) -> None:
         self.elegido.emit(modelo, self._series.tramos[n])
-
-
-def _tramo(desde: date, hasta: date) -> str:
-    if desde == hasta:
-        return formato.dia(desde, "ddd d MMM yyyy")
-    return f"{formato.dia(desde, 'd MMM')} – {formato.dia(hasta)}"
 
 
 def _nombre(modelo: str | None) -> str:
@@ -125,6 +158,4 @@ def _nombre(modelo: str | None) -> str:
     nombre = _("los demás") if modelo is None else formato.en_una_linea(modelo)
     if len(nombre) > _NOMBRE_MAXIMO:
         nombre = nombre[: _NOMBRE_MAXIMO - 1] + "…"
-    marca = f'<span style="color:{trazo.color}">{trazo.caracter}</span>'
-    entero = re.sub(r"([-/])", "\\1\u2060", nombre).replace(" ", "\xa0")  # no line breaks inside
-    return f"{marca}&nbsp;{html.escape(entero)}"
+    return en_la_leyenda(trazo.color, trazo.caracter, nombre)

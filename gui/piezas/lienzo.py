@@ -1,14 +1,14 @@
-"""The plot inside a chart: the only module that uses pyqtgraph."""
+"""The plot inside a chart of time."""
 
 import math
 from collections.abc import Callable, Sequence
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QToolTip
 
-from gui.piezas.celdas import menuda
+from gui.piezas.plano import Plano
 from gui.tema import aspecto
 from jmax.idioma import _
 from jmax.tablero.series import MAX_LINEAS
@@ -21,24 +21,18 @@ _CERCA = 12  # pixels within which a click means a model's point, not the whole 
 Lineas = Sequence[tuple[str | None, list[float]]]
 
 
-class Lienzo(pg.PlotWidget):  # type: ignore[misc]
+class Lienzo(Plano):
     _fechas: Sequence[str] = ()  # pyqtgraph resizes itself while it is being built
 
     def __init__(
         self, nombre: str, lectura: Callable[[int], str], abrir: Callable[[int, str | None], None]
     ) -> None:
-        super().__init__(enableMenu=False)
+        super().__init__(nombre)
         self._lectura, self._abrir = lectura, abrir
         self._lineas: Lineas = ()
         self._senalado = 0
-        self.setAccessibleName(nombre)
         self.setAccessibleDescription(_("Las flechas recorren las fechas; Intro abre sus turnos."))
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setAcceptDrops(False)
-        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setMouseEnabled(False, False)
-        self.hideButtons()
-        # Made once: a discarded item would be collected on whichever thread next runs the GC.
+        self.cambios = self.plot(connect="pairs", antialias=True)
         self.curvas = [self.plot(connect="finite", antialias=True) for _n in range(MAX_LINEAS)]
         self._guia = pg.InfiniteLine()
         self._guia.hide()
@@ -50,11 +44,11 @@ class Lienzo(pg.PlotWidget):  # type: ignore[misc]
         fechas: Sequence[str],
         eje: Callable[[float], str],
         limites: tuple[float | None, float | None],
+        cambios: Sequence[int],
     ) -> None:
         self._lineas, self._fechas = lineas, fechas
         self._senalado = len(fechas) - 1
         colores = aspecto().colores
-        self.setBackground(colores.tarjeta)
         self._guia.setPen(pg.mkPen(colores.apagado, style=Qt.PenStyle.DashLine))
         for n, curva in enumerate(self.curvas):
             curva.setVisible(n < len(lineas))
@@ -73,18 +67,12 @@ class Lienzo(pg.PlotWidget):  # type: ignore[misc]
                     symbolPen=None,
                 )
         valores = [v for _modelo, linea in lineas for v in linea if not math.isnan(v)]
-        marcas = _marcas([*valores, *(limite for limite in limites if limite is not None)])
-        for borde in ("left", "bottom"):
-            self.getAxis(borde).setPen(None)
-            self.getAxis(borde).setTickPen(colores.trazo)
-            self.getAxis(borde).setTextPen(colores.tenue)
-            self.getAxis(borde).setStyle(
-                tickFont=menuda(self.font()), tickLength=0, tickTextOffset=6
-            )
-        self.getAxis("left").setGrid(130)
-        self.getAxis("left").setWidth(44)
-        self.getAxis("left").setTicks([[(marca, eje(marca)) for marca in marcas]])
-        self.setYRange(marcas[0], marcas[-1], padding=0.07)
+        self.vestir([*valores, *(limite for limite in limites if limite is not None)], eje)
+        self.cambios.setData(
+            [n for n in cambios for _extremo in range(2)],
+            self.viewRange()[1] * len(cambios),
+            pen=pg.mkPen(colores.tenue, width=1.4, style=Qt.PenStyle.DotLine),
+        )
         self.setXRange(-0.5, len(fechas) - 0.5, padding=0.02)
         self._rotular()
 
@@ -96,11 +84,8 @@ class Lienzo(pg.PlotWidget):  # type: ignore[misc]
         self._senalado = n = min(max(n, 0), len(self._fechas) - 1)
         self._guia.setPos(n)
         self._guia.show()
-        sitio = junto_a or QPoint(self._en_pantalla(n, 0).x(), 0)
+        sitio = junto_a or QPoint(self.en_pantalla(n, 0).x(), 0)
         QToolTip.showText(self.mapToGlobal(sitio), self._lectura(n), self)
-
-    def _en_pantalla(self, x: float, y: float) -> QPoint:
-        return QPoint(self.mapFromScene(self.getViewBox().mapViewToScene(QPointF(x, y))))
 
     def resizeEvent(self, evento: QResizeEvent) -> None:
         super().resizeEvent(evento)
@@ -117,7 +102,7 @@ class Lienzo(pg.PlotWidget):  # type: ignore[misc]
         self.mouseMoveEvent(evento)
         n = self._senalado
         distancias = {
-            modelo: abs(self._en_pantalla(n, valores[n]).y() - evento.position().y())
+            modelo: abs(self.en_pantalla(n, valores[n]).y() - evento.position().y())
             for modelo, valores in self._lineas
             if not math.isnan(valores[n])
         }
@@ -125,9 +110,6 @@ class Lienzo(pg.PlotWidget):  # type: ignore[misc]
             cercano = min(distancias, key=distancias.__getitem__)
             QToolTip.hideText()
             self._abrir(n, cercano if distancias[cercano] <= _CERCA else None)
-
-    def mouseReleaseEvent(self, evento: QMouseEvent) -> None:
-        evento.accept()  # pyqtgraph never saw the press
 
     def keyPressEvent(self, evento: QKeyEvent) -> None:
         flechas: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
@@ -146,16 +128,3 @@ class Lienzo(pg.PlotWidget):  # type: ignore[misc]
 
     def leaveEvent(self, _evento: QEvent) -> None:
         self._guia.hide()
-
-    def wheelEvent(self, evento: QWheelEvent) -> None:
-        evento.ignore()  # it scrolls the page
-
-
-def _marcas(valores: list[float]) -> list[float]:
-    """Up to six round values that span the data."""
-    abajo, arriba = min(valores), max(valores)
-    bruto = (arriba - abajo or 1) / 4
-    potencia = 10 ** math.floor(math.log10(bruto))
-    paso = next(k * potencia for k in (1, 2, 2.5, 5, 10) if k * potencia >= bruto)
-    primero = math.floor(abajo / paso)
-    return [n * paso for n in range(primero, max(math.ceil(arriba / paso), primero + 1) + 1)]

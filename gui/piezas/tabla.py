@@ -134,7 +134,8 @@ class Tabla(QTableView, Generic[T]):
             cabecera.setSectionResizeMode(n, modo.Fixed if columna.ancho else modo.Stretch)
             cabecera.resizeSection(n, columna.ancho or 0)
         cabecera.sectionClicked.connect(self._ordenar)
-        self.doubleClicked.connect(self.abierta)
+        self.con_doble_clic = True
+        self.doubleClicked.connect(lambda: self.abierta.emit() if self.con_doble_clic else None)
 
     @property
     def filas(self) -> list[T]:
@@ -168,6 +169,11 @@ class Tabla(QTableView, Generic[T]):
         if (n := self._fila_de(clave)) is not None:
             self.setCurrentIndex(self.modelo.index(n, 0))
         return n is not None
+
+    def saltar(self, filas: int) -> None:
+        """Select the next row, or with -1 the previous one, if there is one."""
+        if 0 <= (n := self.currentIndex().row() + filas) < len(self.filas):
+            self.setCurrentIndex(self.modelo.index(n, 0))
 
     def elegir_alguna(self) -> None:
         if self.filas and self.elegida is None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from threading import Event
 
 from jmax.agente.contrato import Opciones, Oyente, Resultado
-from jmax.agente.conversacion import Conversacion, Hecha, Ronda, recortar
+from jmax.agente.conversacion import SISTEMA, Conversacion, Hecha, Ronda, con_pista, recortar
 from jmax.agente.direccion import Direccion
 from jmax.agente.ejecutor import Ejecutor
 from jmax.agente.escalera import Escalera
@@ -28,11 +28,6 @@ from jmax.idioma import _
 
 SIN_LLAMADA = "respuesta"  # the step's name when a reply holds no call that can be read
 _SECRETO_MINIMO = 8  # a shorter "key" is a placeholder, and would match ordinary text
-_SISTEMA = (
-    "Eres JMAX, un asistente que trabaja con herramientas en una carpeta del usuario. Las rutas "
-    "son relativas a ella, y la consola es {consola}. Usa las herramientas en vez de suponer. "
-    "Cuando tengas lo que se pide, responde con brevedad, en el idioma del usuario."
-)
 _CORTADA = (
     "La respuesta se cortó por el límite de tokens. No se ha ejecutado nada: hazla más corta."
 )
@@ -132,7 +127,7 @@ class _Turno:
 
     def _conversar(self) -> None:
         modelo, ejecutor = self._modelo, self._ejecutor
-        sistema = _SISTEMA.format(consola=ejecutor.entorno.consola)
+        sistema = SISTEMA.format(consola=ejecutor.entorno.consola)
         self._fin = replace(self._fin, modelo=modelo.nombre)
         while True:
             respuesta = modelo.pedir(
@@ -187,7 +182,7 @@ class _Turno:
                 raise Agotado(motivo("desatascos", tope.desatascos))
             if not paso.ok and (pista := self._grabacion.pista(llamada.nombre, texto)):
                 paso.pista, paso.pista_clave = guardable(pista.texto), guardable(pista.clave)
-                notas.append(f"Pista: {paso.pista}")
+                notas.append(con_pista(paso.pista))
             if atascada:
                 paso.peldano, nota = escalera.subir(self._pregunta)
                 paso.avanzo = False  # until it is seen to

@@ -12,6 +12,11 @@ from jmax.core.turno import extracto
 from jmax.errores import ErrorJmax
 from jmax.idioma import _
 
+SISTEMA = (
+    "Eres JMAX, un asistente que trabaja con herramientas en una carpeta del usuario. Las rutas "
+    "son relativas a ella, y la consola es {consola}. Usa las herramientas en vez de suponer. "
+    "Cuando tengas lo que se pide, responde con brevedad, en el idioma del usuario."
+)
 _BYTES_POR_TOKEN = 3.0  # until the server's own count says otherwise
 _RESERVA_MAXIMA = 4096  # tokens kept free for the reply
 _RESULTADO_MAXIMO = 24_000  # characters, however large the context
@@ -65,6 +70,10 @@ def en_una_linea(hecha: Hecha) -> str:
     argumentos = json.dumps(hecha.llamada.argumentos or {}, ensure_ascii=False)[:80]
     resultado = " ".join(hecha.resultado[:400].split())[:80]
     return f"- {hecha.llamada.nombre} {argumentos} {'→' if hecha.ok else 'falló:'} {resultado}"
+
+
+def con_pista(texto: str) -> str:
+    return f"Pista: {texto}"
 
 
 def recortar(texto: str, maximo: int) -> str:

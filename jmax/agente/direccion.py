@@ -50,6 +50,11 @@ class Direccion:
         """Where llama-server has `/health` and `/props`."""
         return str(self).removesuffix("/v1")
 
+    @property
+    def en_este_equipo(self) -> bool:
+        maquina = urlsplit(self.origen).hostname or ""
+        return maquina in ("localhost", "::1") or bool(re.fullmatch(r"127(\.\d+){3}", maquina))
+
     def clave(self) -> str:
         """The API key to send here, or nothing. A stored key goes only to its own server."""
         return os.environ.get(VARIABLE_DE_LA_CLAVE) or next(iter(secretos.leer(self._cuenta)), "")

@@ -5,7 +5,7 @@ from typing import Any
 
 from jmax.agente.contrato import Opciones
 from jmax.agente.conversacion import Conversacion, Ventana
-from jmax.agente.herramientas.herramienta import Herramienta
+from jmax.agente.herramientas.herramienta import Descrita
 from jmax.agente.respuesta import Queja, Respuesta
 from jmax.agente.rutas import Gramatica, Nativa, Ruta
 from jmax.agente.servidor import Desborde, Ficha, Servidor
@@ -59,7 +59,7 @@ class Modelo:
         self,
         sistema: str,
         conversacion: Conversacion,
-        herramientas: Sequence[Herramienta],
+        herramientas: Sequence[Descrita],
         escribir: Callable[[str], object],
     ) -> Respuesta:
         ajustes: dict[str, Any] = {"model": self.nombre, "temperature": self.temperatura}

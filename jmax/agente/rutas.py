@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from jmax.agente.conversacion import Conversacion, Ronda
 from jmax.agente.gramatica import gramatica
-from jmax.agente.herramientas.herramienta import Herramienta
+from jmax.agente.herramientas.herramienta import Descrita
 from jmax.agente.respuesta import Llamada, Respuesta, leer_json, nuevo_id
 from jmax.core.turno import MAX_NOMBRE
 
@@ -27,13 +27,13 @@ class Ruta(Protocol):
     nombre: str
 
     def cuerpo(
-        self, sistema: str, conversacion: Conversacion, herramientas: Sequence[Herramienta]
+        self, sistema: str, conversacion: Conversacion, herramientas: Sequence[Descrita]
     ) -> dict[str, Any]: ...
 
     def visible(self, escribir: Escribir) -> Escribir:
         """Takes the reply's text as it comes, and passes on what is meant for the user."""
 
-    def leer(self, respuesta: Respuesta, herramientas: Sequence[Herramienta]) -> Respuesta:
+    def leer(self, respuesta: Respuesta, herramientas: Sequence[Descrita]) -> Respuesta:
         """The reply with its calls and its text told apart. With neither, it is unreadable."""
 
 
@@ -81,7 +81,7 @@ class Nativa:
     nombre = "native"
 
     def cuerpo(
-        self, sistema: str, conversacion: Conversacion, herramientas: Sequence[Herramienta]
+        self, sistema: str, conversacion: Conversacion, herramientas: Sequence[Descrita]
     ) -> dict[str, Any]:
         funciones = [
             {"name": h.nombre, "description": h.descripcion, "parameters": h.esquema}
@@ -124,7 +124,7 @@ class Nativa:
 
         return pasar
 
-    def leer(self, respuesta: Respuesta, herramientas: Sequence[Herramienta]) -> Respuesta:
+    def leer(self, respuesta: Respuesta, herramientas: Sequence[Descrita]) -> Respuesta:
         """Recovers calls written as text, if the reply is nothing else and they were offered."""
         antes, *bloques = respuesta.texto.split(_ETIQUETA)
         if respuesta.llamadas or antes.strip() or not bloques:
@@ -150,7 +150,7 @@ class Gramatica:
     _LEGIBLE = re.compile(r'(?:[^"\\]|\\[^u]|\\u[dD][89abAB]..\\u....|\\u(?![dD][89abAB])....)*+')
 
     def cuerpo(
-        self, sistema: str, conversacion: Conversacion, herramientas: Sequence[Herramienta]
+        self, sistema: str, conversacion: Conversacion, herramientas: Sequence[Descrita]
     ) -> dict[str, Any]:
         instrucciones = [
             sistema,
@@ -192,7 +192,7 @@ class Gramatica:
 
         return pasar
 
-    def leer(self, respuesta: Respuesta, herramientas: Sequence[Herramienta]) -> Respuesta:
+    def leer(self, respuesta: Respuesta, herramientas: Sequence[Descrita]) -> Respuesta:
         if respuesta.llamadas:  # the server read the JSON as a call by itself
             return replace(respuesta, texto="")
         llamada = _llamada(leer_json(respuesta.texto))

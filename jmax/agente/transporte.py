@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from queue import Empty, SimpleQueue
-from threading import Thread
+from threading import Lock, Thread
 from typing import Any, Self
 
 import msgspec
@@ -61,17 +61,22 @@ class Transporte:
         cola: SimpleQueue[object] = SimpleQueue()  # the response, its pieces, then None
         enchufes: list[socket.socket] = []
         colgado = False
+        cerrojo = Lock()  # once a socket is being closed, its number may go to another
 
         def colgar() -> None:
-            for enchufe in enchufes:
-                with suppress(OSError):  # only a shutdown wakes a thread that is reading
-                    socket.socket.shutdown(enchufe, socket.SHUT_RDWR)
+            with cerrojo:
+                for enchufe in enchufes:
+                    with suppress(OSError):  # only a shutdown wakes a thread that is reading
+                        socket.socket.shutdown(enchufe, socket.SHUT_RDWR)
 
         def rastro(suceso: str, datos: dict[str, Any]) -> None:
             if suceso.endswith(("connect_tcp.complete", "start_tls.complete")):
                 enchufes.append(datos["return_value"].get_extra_info("socket"))
                 if colgado:
                     colgar()
+            elif suceso.endswith("response_closed.started"):
+                with cerrojo:
+                    enchufes.clear()
 
         def recibir() -> None:
             try:

@@ -1,6 +1,8 @@
 """The settings, in a small file of their own: some are needed to find the database."""
 
+from datetime import date
 from pathlib import Path
+from threading import Lock
 from typing import Literal
 
 import msgspec
@@ -12,10 +14,19 @@ Tema = Literal["sistema", "claro", "oscuro"]
 Consola = Literal["bash", "sh", "powershell", "pwsh", "cmd"]
 Ruta = Literal["auto", "native", "grammar"]
 _ARCHIVO = "ajustes.json"
+_cambiando = Lock()
+
+
+class FiltroGuardado(msgspec.Struct, frozen=True):
+    periodo: int | None = None  # None follows the data
+    dias: tuple[date, date] | None = None
+    modelo: str | None = None
+    origen: str | None = None
 
 
 class Ajustes(msgspec.Struct, omit_defaults=True):
     tema: Tema = "sistema"
+    idioma: Literal["es", "en"] | None = None  # None follows the system
     carpeta_de_la_base: str | None = None  # where the usual place holds someone else's database
     consola: Consola | None = None  # the shell of the `bash` tool; None is the system's usual one
     # What Conversar was last set to.
@@ -24,6 +35,9 @@ class Ajustes(msgspec.Struct, omit_defaults=True):
     ruta: Ruta = "auto"
     donde: Literal["local", "nube"] | None = None
     carpeta: str | None = None
+    # The window as it was left.
+    geometria: bytes | None = None
+    filtro: FiltroGuardado | None = None
 
 
 def leer(casa: Path) -> Ajustes:
@@ -38,14 +52,23 @@ def leer(casa: Path) -> Ajustes:
         ) from error
 
 
+def si_se_pueden_leer(casa: Path) -> Ajustes:
+    """The defaults in place of a broken file, which is named when the data are opened."""
+    try:
+        return leer(casa)
+    except ErrorJmax:
+        return Ajustes()
+
+
 def cambiar(casa: Path, **cambios: object) -> None:
     ruta = casa / _ARCHIVO
-    contenido = msgspec.json.encode(msgspec.structs.replace(leer(casa), **cambios))
     try:
-        casa.mkdir(parents=True, exist_ok=True)
-        provisional = ruta.with_suffix(".nuevo")
-        provisional.write_bytes(msgspec.json.format(contenido))
-        provisional.replace(ruta)
+        with _cambiando:
+            contenido = msgspec.json.encode(msgspec.structs.replace(leer(casa), **cambios))
+            casa.mkdir(parents=True, exist_ok=True)
+            provisional = ruta.with_suffix(".nuevo")
+            provisional.write_bytes(msgspec.json.format(contenido))
+            provisional.replace(ruta)
     except OSError as error:
         raise ErrorJmax(
             _(

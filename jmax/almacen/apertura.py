@@ -89,7 +89,7 @@ def _conectar(ruta: Path, clave: str | None, modo: str) -> sqlcipher3.Connection
         # Temporary files would be written in clear.
         con.executescript(
             "PRAGMA temp_store = MEMORY; PRAGMA synchronous = NORMAL;"
-            "PRAGMA cache_size = -16000; PRAGMA journal_size_limit = 16777216"
+            "PRAGMA cache_size = -12000; PRAGMA journal_size_limit = 16777216"
         )
     except BaseException:
         con.close()

@@ -15,6 +15,9 @@ ORDENES = {
     "importar": marcar("Guarda los turnos de archivos JSON Lines."),
     "calificar": marcar("Pone estrellas a una respuesta."),
     "pistas": marcar("Lista, fija o quita las pistas de harness.py, o deshace un cambio."),
+    "topes": marcar("Prueba, fija o deshace los topes de un modelo."),
+    "comparar": marcar("Compara dos periodos, dos modelos, o el antes y el después de un cambio."),
+    "calificaciones": marcar("Muestra qué calificar primero, y las estrellas de cada modelo."),
     "preguntar": marcar("Hace una pregunta a un modelo, que puede usar herramientas."),
     "clave": marcar("Guarda la clave de la API de un servidor en el almacén de credenciales."),
 }

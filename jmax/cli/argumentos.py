@@ -2,6 +2,7 @@
 
 import argparse
 import re
+from collections.abc import Callable
 from datetime import date
 from typing import Any, NoReturn
 
@@ -58,6 +59,18 @@ def con_repo(analizador: argparse.ArgumentParser, *, o_demo: bool = False) -> No
         grupo.add_argument(
             "--demo", action="store_true", help=_("usa datos de ejemplo, sin tocar los tuyos")
         )
+
+
+def con_acciones(orden: argparse.ArgumentParser) -> Callable[[str, str], argparse.ArgumentParser]:
+    """Gives the function that adds an action, by its name and its help, to a command."""
+    acciones = orden.add_subparsers(dest="accion", required=True, title=_("acciones"))
+
+    def accion(nombre: str, ayuda: str) -> argparse.ArgumentParser:
+        una = acciones.add_parser(nombre, help=ayuda, description=ayuda)
+        con_repo(una)
+        return una
+
+    return accion
 
 
 def natural(texto: str) -> int:

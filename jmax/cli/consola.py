@@ -6,12 +6,18 @@ import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
 
+from jmax import idioma
+from jmax.almacen import ajustes
+from jmax.almacen.rutas import casa
+
 # A trace must not move the cursor, recolour the terminal or reverse the line.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def preparar_salida() -> None:
-    """Python already writes Unicode to a Windows console; a pipe would get the ANSI code page."""
+    """Set the language and the encoding."""
+    idioma.preferir(ajustes.si_se_pueden_leer(casa()).idioma)
+    # Python already writes Unicode to a Windows console; a pipe would get the ANSI code page.
     for flujo in (sys.stdout, sys.stderr):
         if isinstance(flujo, io.TextIOWrapper):
             flujo.reconfigure(encoding="utf-8", errors="replace")

@@ -17,13 +17,7 @@ from jmax.tablero.consejos import consejos
 
 
 def opciones(orden: argparse.ArgumentParser) -> None:
-    acciones = orden.add_subparsers(dest="accion", required=True, title=_("acciones"))
-
-    def accion(nombre: str, ayuda: str) -> argparse.ArgumentParser:
-        una = acciones.add_parser(nombre, help=ayuda, description=ayuda)
-        argumentos.con_repo(una)
-        return una
-
+    accion = argumentos.con_acciones(orden)
     accion("listar", _("las pistas fijas y las aprendidas"))
     promover = accion("promover", _("fija una pista en _HINTS"))
     quitar = accion("quitar", _("quita una pista fija"))
@@ -36,6 +30,24 @@ def opciones(orden: argparse.ArgumentParser) -> None:
         )
         una.add_argument("--ver", action="store_true", help=_("muestra el cambio sin escribirlo"))
     promover.add_argument("--texto", metavar="T", help=_("el texto; sin él, el aprendido"))
+    poner = accion("probar", _("compara en un modelo la pista actual con un borrador")).add_argument
+    poner(
+        "clave",
+        type=argumentos.nombre,
+        metavar=_("CLAVE"),
+        help=_("una firma, una herramienta o *"),
+    )
+    poner("--texto", required=True, metavar="T", help=_("el borrador"))
+    poner("--url", help=_("la dirección del servidor"))
+    poner(
+        "--modelo",
+        type=argumentos.nombre,
+        metavar="M",
+        help=_("el modelo, si el servidor tiene varios"),
+    )
+    poner(
+        "--enviar-fuera", action="store_true", help=_("permite enviar texto grabado a otro equipo")
+    )
     accion("historial", _("los cambios de harness.py"))
     accion("deshacer", _("deshace el último cambio que no se hizo a mano")).add_argument(
         "n", nargs="?", type=argumentos.natural, metavar="N", help=_("o este cambio del historial")
@@ -48,6 +60,10 @@ def ejecutar(args: argparse.Namespace) -> None:
         promotor = Promotor(base)
         if args.accion == "listar":
             _listar(base, promotor)
+        elif args.accion == "probar":
+            from jmax.cli.pistas_probar import probar
+
+            probar(base, promotor, args)
         elif args.accion == "historial":
             _historial(promotor)
         elif args.accion == "deshacer":

@@ -39,7 +39,9 @@ def informe(
             {"firma": h.firma, "veces": h.casos, "fallos": h.fallos} for h in consejos.huecos
         ],
         "escalera": [asdict(peldano) for peldano in consejos.escalera],
-        "hallazgos": [_campos(hallazgo, "tipo texto") for hallazgo in visto.hallazgos],
+        "hallazgos": [
+            _campos(hallazgo, "tipo texto sujeto turnos segundos") for hallazgo in visto.hallazgos
+        ],
         "calificaciones": {
             "en_espera": visto.en_espera,
             "sin_turno": [asdict(suelta) for suelta in visto.sin_turno],

@@ -29,19 +29,19 @@ def informe(
     visto: Tablero, turnos: list[FilaDeTurno], repeticiones: "list[Repeticion] | None"
 ) -> None:
     if visto.hallazgos:
-        _seccion(_("Qué hacer"), "<", [(f"· {h.texto}",) for h in visto.hallazgos])
+        seccion(_("Qué hacer"), "<", [(f"· {h.texto}",) for h in visto.hallazgos])
     _cerebros(visto.cerebros)
-    _seccion(
+    seccion(
         _("Los últimos turnos"),
         "<<<>>>><",
         [_turno(turno) for turno in turnos],
         ("", _("cuándo"), _("modelo"), _("pasos"), _("seg"), _("puntaje"), "★", _("pregunta")),
         todas=True,
     )
-    _seccion(
+    seccion(
         _("Las herramientas que más fallan"),
         "<>>>",
-        [(h.herramienta, h.fallos, h.llamadas, _cifra(h.seg, 2)) for h in visto.herramientas],
+        [(h.herramienta, h.fallos, h.llamadas, cifra(h.seg, 2)) for h in visto.herramientas],
         (_("herramienta"), _("fallos"), _("llamadas"), _("seg")),
     )
     _pistas(visto.consejos)
@@ -49,7 +49,7 @@ def informe(
         _presupuestos(repeticiones)
 
 
-def _cifra(valor: float | None, decimales: int) -> str:
+def cifra(valor: float | None, decimales: int) -> str:
     return "—" if valor is None else f"{valor:z.{decimales}f}"
 
 
@@ -57,7 +57,7 @@ def _porciento(valor: float | None, decimales: int) -> str:
     return "—" if valor is None else f"{valor:.{decimales}%}"
 
 
-def _seccion(
+def seccion(
     titulo: str,
     alineacion: str,
     filas: Sequence[Sequence[object]],
@@ -76,14 +76,14 @@ def _seccion(
 
 
 def _cerebros(cerebros: list[Cerebro]) -> None:
-    _seccion(
+    seccion(
         _("Cada cerebro: qué cumple y qué le cuesta"),
         "<<>>>>>>>",
         [
             (
                 *(c.modelo, _(LUGARES[c.donde]), c.cifras.turnos, _porciento(c.cifras.cumple, 0)),
-                *(_cifra(c.cifras.pasos, 1), _cifra(c.cifras.seg, 0), _cifra(c.cifras.puntaje, 1)),
-                *(c.cifras.agotados, _cifra(c.cifras.estrellas, 1)),
+                *(cifra(c.cifras.pasos, 1), cifra(c.cifras.seg, 0), cifra(c.cifras.puntaje, 1)),
+                *(c.cifras.agotados, cifra(c.cifras.estrellas, 1)),
             )
             for c in cerebros
         ],
@@ -93,7 +93,7 @@ def _cerebros(cerebros: list[Cerebro]) -> None:
         ),
         todas=True,
     )
-    _seccion(
+    seccion(
         _("Topes que dan estos turnos"),
         "<<<<",
         [
@@ -120,23 +120,23 @@ def _turno(turno: FilaDeTurno) -> tuple[object, ...]:
     return (
         turno.signo,
         f"{turno.inicio.astimezone():%Y-%m-%d %H:%M}" if turno.inicio else _("sin fecha"),
-        *(en_una_linea(turno.modelo, 30), turno.pasos, _cifra(turno.segundos, 0)),
-        *(_cifra(turno.puntaje, 1), turno.estrellas or ""),
+        *(en_una_linea(turno.modelo, 30), turno.pasos, cifra(turno.segundos, 0)),
+        *(cifra(turno.puntaje, 1), turno.estrellas or ""),
         f"«{nota}» {pregunta}" if nota else pregunta,
     )
 
 
 def _pistas(consejos: Consejos) -> None:
-    _seccion(_("Pistas: cuáles desatascan y cuáles no"), "><<<<", [*map(_dada, consejos.dadas)])
-    _seccion(
+    seccion(_("Pistas: cuáles desatascan y cuáles no"), "><<<<", [*map(_dada, consejos.dadas)])
+    seccion(
         _("Lo aprendido: qué desatasca cada error"), "<<", [*map(aprendida, consejos.aprendidas)]
     )
-    _seccion(
+    seccion(
         _("Huecos: lo que nadie sabe resolver"),
         "><",
         [(f"{hueco.casos}x", hueco.firma) for hueco in consejos.huecos],
     )
-    _seccion(
+    seccion(
         _("Escalera de desatasco"),
         "<<>>>",
         [
@@ -173,14 +173,14 @@ def _presupuestos(repeticiones: "list[Repeticion]") -> None:
                 turnos=r.turnos,
                 cumple=_porciento(r.cumple, 1),
                 estrangula=r.estrangula,
-                ahorra=_cifra(r.ahorra, 1),
-                puntaje=_cifra(r.puntaje, 2),
+                ahorra=cifra(r.ahorra, 1),
+                puntaje=cifra(r.puntaje, 2),
             )
             + (_(" · inciertos {n}", n=r.inciertos) if r.inciertos else ""),
         )
         for r in repeticiones
     ]
-    _seccion(_("Otros topes sobre lo ya grabado"), "<<", filas)
+    seccion(_("Otros topes sobre lo ya grabado"), "<<", filas)
     decir(
         _(
             "\n  Es una estimación: no se llama al modelo. Manda ESTRANGULA, los turnos buenos que"

@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 import msgspec
 
-from jmax.almacen.base import Base, Conexion
-from jmax.core import sumas
+from jmax.almacen.base import Conexion
+from jmax.core import sumas, topes
 from jmax.core.filtro import Filtro
 from jmax.errores import ErrorJmax
 from jmax.idioma import _
@@ -103,16 +103,16 @@ def ajustar(
     """The budget for fulfilled turns with these steps and known durations."""
     tabla = de_tabla(donde)
     propio = propio or {}
-    topes = {
+    fijados = {
         "pasos": _tope(pasos, _PASOS, tabla.pasos),
         "segundos": _tope(segundos, _SEGUNDOS, tabla.segundos),
     }
-    for nombre in topes.keys() & propio.keys():
-        topes[nombre] = Tope(propio[nombre], "propio", topes[nombre].guia)
+    for nombre in fijados.keys() & propio.keys():
+        fijados[nombre] = Tope(propio[nombre], "propio", fijados[nombre].guia)
     ajustado = replace(
-        tabla, pasos=int(topes["pasos"].valor), segundos=float(topes["segundos"].valor)
+        tabla, pasos=int(fijados["pasos"].valor), segundos=float(fijados["segundos"].valor)
     )
-    return Ajuste(replace(ajustado, **propio), topes["pasos"], topes["segundos"])
+    return Ajuste(replace(ajustado, **propio), fijados["pasos"], fijados["segundos"])
 
 
 class Ajustador:
@@ -127,11 +127,7 @@ class Ajustador:
                 con, sumas.TURNOS, filtro, ("modelo",)
             )
         }
-        nombres = [campo.name for campo in fields(Presupuesto)]
-        self._propios = {
-            modelo: {k: v for k, v in zip(nombres, valores, strict=True) if v is not None}
-            for modelo, *valores in con.execute("SELECT * FROM topes_propios")
-        }
+        self._propios = topes.propios(con)
         self._muestras: dict[str, tuple[list[int], list[float]]] = {}
 
     def ajuste(self, modelo: str, donde: str | None) -> Ajuste:
@@ -157,7 +153,7 @@ class Ajustador:
 
 def leer_topes(texto: str) -> dict[str, Any]:
     """`pasos=8,segundos=60` as fields of a budget."""
-    topes: dict[str, Any] = {}
+    leidos: dict[str, Any] = {}
     for parte in texto.replace(";", ",").split(","):
         nombre, _igual, valor = (trozo.strip() for trozo in parte.lower().partition("="))
         try:
@@ -173,27 +169,5 @@ def leer_topes(texto: str) -> dict[str, Any]:
                     parte=parte,
                 )
             )
-        topes[nombre] = numero
-    return topes
-
-
-def fijar_tope(
-    base: Base,
-    modelo: str,
-    *,
-    pasos: int | None = None,
-    segundos: float | None = None,
-    desatascos: int | None = None,
-    silencio: float | None = None,
-) -> None:
-    """Set the user's own caps for a model. What is left out is fitted or comes from the table."""
-    if (
-        any(v is not None and not v > 0 for v in (pasos, segundos, silencio))
-        or (desatascos or 0) < 0
-    ):
-        raise ErrorJmax(_("Un tope tiene que ser mayor que cero."))
-    with base.escritura(duradera=True) as con:
-        con.execute(
-            "INSERT OR REPLACE INTO topes_propios VALUES (?, ?, ?, ?, ?)",
-            (modelo, pasos, segundos, desatascos, silencio),
-        )
+        leidos[nombre] = numero
+    return leidos

@@ -2,7 +2,7 @@
 
 import difflib
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple
@@ -103,7 +103,13 @@ def _diferencias(antes: bytes, despues: bytes) -> list[Diferencia]:
 class Promotor:
     """The file is the one truth. The database only remembers what it held."""
 
-    def __init__(self, base: Base, archivo: Archivo | None = None) -> None:
+    def __init__(
+        self,
+        base: Base,
+        archivo: Archivo | None = None,
+        reloj: Callable[[], datetime] = datetime.now,
+    ) -> None:
+        self._reloj = reloj
         self._base = base
         self.archivo = archivo or Archivo()
         self._ruta = guardable(str(self.archivo.ruta))
@@ -251,7 +257,7 @@ class Promotor:
 
     def _anotar(self, con: Conexion, visto: _Visto, tipo: Tipo, nuevo: bytes) -> _Visto:
         diferencias = _diferencias(visto.contenido, nuevo)
-        ahora = datetime.now(UTC).isoformat()
+        ahora = self._reloj().astimezone(UTC).isoformat()
         con.execute(
             "INSERT INTO harness_cambios (ruta, fecha, tipo, claves, antes, despues)"
             " VALUES (?, ?, ?, ?, ?, ?)",

@@ -12,7 +12,7 @@ from typing import Self
 from jmax.almacen.apertura import abrir
 from jmax.almacen.base import Base
 from jmax.almacen.cerrojo import Cerrojo, tomado
-from jmax.core import desatascar, pistas, traza
+from jmax.core import desatascar, origenes, pistas, traza
 from jmax.core.archivo import Archivo
 from jmax.core.en_curso import TurnoEnCurso, cerrar, como_texto, validado
 from jmax.core.filtro import PRIMER_DIA, ULTIMO_DIA, VIVO
@@ -114,11 +114,7 @@ class Registro:
 
     def aprender_de(self, origen: str, activo: bool = True) -> None:
         """Let an imported source feed the live hints, caps and ladder, or stop it."""
-        with self.base.escritura(duradera=True) as con:
-            if activo:
-                con.execute("INSERT OR IGNORE INTO origenes_vivos VALUES (?)", (origen,))
-            elif origen != ORIGEN_LOCAL:
-                con.execute("DELETE FROM origenes_vivos WHERE origen = ?", (origen,))
+        origenes.activar(self.base, origen, activo)
 
     def _fijas(self) -> dict[str, str]:
         try:

@@ -17,6 +17,7 @@ Columna = NDArray[np.float64]
 _CORTES = (None, "pasos", "segundos", "silencio", "desatascos")
 _SIN_CORTE = -1
 _LOTE = 5000
+_TOLERANCIA = 1e-6  # seconds
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,10 +70,13 @@ class Grabados:
         self._cerebro = cerebro.astype(np.intp)
         self._corte = corte
         self._medido = medido > 0
-        # The timed turns' step ends, one turn after another.
-        self._finales = np.frombuffer(tiempos, dtype="<f8")
+        # The timed turns laid end to end, a second apart, so that one search serves them all.
         cuantos = np.where(self._medido, self.pasos, 0).astype(np.intp)
+        largos = np.where(self._medido, self.segundos + 1, 0)
         self._primero = np.cumsum(cuantos) - cuantos
+        self._comienzo = np.cumsum(largos) - largos
+        self._linea = np.frombuffer(tiempos, dtype="<f8")
+        self._linea += np.repeat(self._comienzo, cuantos)
 
     def repetir(self, nombre: str, topes: Sequence[Presupuesto]) -> Repeticion:
         """Replay every turn under the budget that `topes` gives its entry in `cerebros`."""
@@ -127,19 +131,21 @@ class Grabados:
         sobra = np.nan_to_num(self.silencio[i] - tope_silencio).clip(0)
         reloj = np.minimum(tope_segundos, (segundos - sobra).clip(0))
         reloj = np.where(pasos > tope_pasos, np.minimum(reloj, self._fin(i, permitidos)), reloj)
-        # The most steps that had ended by then, by bisection in every turn at once.
-        abajo, arriba = np.zeros(len(i)), permitidos
-        while (abajo < arriba).any():
-            medio = np.ceil((abajo + arriba) / 2)
-            tarde = self._fin(i, medio) > reloj + 1e-9
-            abajo, arriba = np.where(tarde, abajo, medio), np.where(tarde, medio - 1, arriba)
-        return abajo, reloj
+        # How many steps had ended by then.
+        with np.errstate(all="ignore"):
+            hechos = np.floor((reloj + _TOLERANCIA) / segundos * pasos)
+        medido = self._medido[i]
+        con_tiempos = i[medido]
+        instantes = self._comienzo[con_tiempos] + reloj[medido] + _TOLERANCIA
+        hechos[medido] = np.searchsorted(self._linea, instantes) - self._primero[con_tiempos]
+        return np.fmin(hechos, permitidos), reloj
 
     def _fin(self, i: NDArray[np.intp], paso: Columna) -> Columna:
         """When step number `paso` of the turns `i` ended."""
         fin: Columna = self.segundos[i] * paso / np.maximum(self.pasos[i], 1)
         medido = self._medido[i] & (paso > 0)
-        fin[medido] = self._finales[self._primero[i][medido] + paso[medido].astype(np.intp) - 1]
+        i, paso = i[medido], paso[medido]
+        fin[medido] = self._linea[self._primero[i] + paso.astype(np.intp) - 1] - self._comienzo[i]
         return fin
 
 

@@ -1,6 +1,7 @@
 """Roll-ups by day, month and all time: how a turn adds to them, and how they are read.
 
-Every figure is an integer, so they equal a recount exactly, in any order of writes.
+They are integers, and equal a recount exactly in any order of writes. Only the squares of the
+seconds and the score, which give intervals, are floats.
 """
 
 from collections import defaultdict
@@ -8,7 +9,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from jmax.almacen.base import Conexion
-from jmax.core import lectura
+from jmax.core import lectura, puntaje
 from jmax.core.cortes import corte_de
 from jmax.core.filtro import SIEMPRE, Filtro
 from jmax.core.turno import Turno
@@ -27,7 +28,8 @@ TURNOS = Tabla(
     (),
     (
         *("turnos", "cumplidos", "pasos", "pasos2", "micros", "medidos"),
-        *("agotados", "callados", "tokens", "calificados", "estrellas"),
+        *("agotados", "callados", "tokens", "micros_perdidos", "segundos2"),
+        *("calificados", "estrellas", "puntaje2"),
     ),
 )
 HERRAMIENTAS = Tabla(
@@ -39,7 +41,7 @@ PISTAS = Tabla(
 )
 PELDANOS = Tabla("suma_peldanos", ("peldano",), ("probado", "funciono"))
 
-_Filas = dict[tuple[Any, ...], list[tuple[int, ...]]]
+_Filas = dict[tuple[Any, ...], list[tuple[float, ...]]]
 
 
 class Sumas:
@@ -53,13 +55,15 @@ class Sumas:
     def turno(self, turno: Turno, dia: int | None, casos: Sequence[lectura.Caso]) -> None:
         dia = dia or SIEMPRE
         grupo = self._grupo(turno.modelo, turno.donde, turno.origen)
-        pasos = turno.pasos
+        pasos, micros = turno.pasos, round((turno.segundos or 0) * MICROS)
+        puntos = puntaje.del_turno(bool(turno.cumplio), len(pasos), turno.segundos, None).total
         self._filas[TURNOS][dia, grupo].append(
             (
                 *(1, bool(turno.cumplio), len(pasos), len(pasos) ** 2),
-                *(round((turno.segundos or 0) * MICROS), turno.segundos is not None),
+                *(micros, turno.segundos is not None),
                 *(bool(turno.agotado), corte_de(turno.agotado) == "silencio"),
-                *(turno.tokens or 0, 0, 0),
+                *(turno.tokens or 0, 0 if turno.cumplio else micros, (micros / MICROS) ** 2),
+                *(0, 0, puntos**2),
             )
         )
         herramientas, firmas = self._filas[HERRAMIENTAS], self._filas[FIRMAS]
@@ -83,11 +87,12 @@ class Sumas:
         self,
         grupo: tuple[str, str | None, str],
         dia: int | None,
-        antes: int | None,
-        ahora: int | None,
+        antes: tuple[int | None, float],
+        ahora: tuple[int | None, float],
     ) -> None:
-        """A turn of `grupo` (model, place, source) changed its stars."""
-        cambio = (bool(ahora) - bool(antes), (ahora or 0) - (antes or 0))
+        """A turn of `grupo` (model, place, source) changed its stars and its score."""
+        nuevas, viejas = ahora[0] or 0, antes[0] or 0
+        cambio = (bool(nuevas) - bool(viejas), nuevas - viejas, ahora[1] ** 2 - antes[1] ** 2)
         sin_cambio = (0,) * (len(TURNOS.cifras) - len(cambio))
         self._filas[TURNOS][dia or SIEMPRE, self._grupo(*grupo)].append(sin_cambio + cambio)
 
@@ -121,7 +126,7 @@ class Sumas:
         return self._grupos[clave]
 
 
-def _sumadas(filas: _Filas) -> dict[tuple[Any, ...], tuple[int, ...]]:
+def _sumadas(filas: _Filas) -> dict[tuple[Any, ...], tuple[float, ...]]:
     return {
         clave: partes[0] if len(partes) == 1 else tuple(map(sum, zip(*partes, strict=True)))
         for clave, partes in filas.items()
@@ -129,8 +134,8 @@ def _sumadas(filas: _Filas) -> dict[tuple[Any, ...], tuple[int, ...]]:
 
 
 def _agrupadas(
-    filas: dict[tuple[Any, ...], tuple[int, ...]], divisor: int
-) -> dict[tuple[Any, ...], tuple[int, ...]]:
+    filas: dict[tuple[Any, ...], tuple[float, ...]], divisor: int
+) -> dict[tuple[Any, ...], tuple[float, ...]]:
     """The same rows by a longer period: a day over 100 is its month."""
     mayores: _Filas = defaultdict(list)
     for clave, cifras in filas.items():

@@ -196,8 +196,11 @@ def calificar(
                 "UPDATE traza_turnos SET estrellas = ?, puntaje = ? WHERE n = ?",
                 (estrellas, puntos, n),
             )
+            de_antes = puntaje.del_turno(cumplio, pasos, segundos, antes).total
             sumas = Sumas(con)
-            sumas.estrellas((modelo, donde, str(origen)), dia, antes, estrellas)
+            sumas.estrellas(
+                (modelo, donde, str(origen)), dia, (antes, de_antes), (estrellas, puntos)
+            )
             sumas.guardar()
     return puntos
 

@@ -22,6 +22,7 @@ class Fallo:
     error: str
     probabilidad: float
     salidas: tuple[str | None, ...]  # the model's next move, drawn evenly; None is giving up
+    con_buena_pista: tuple[str | None, ...] = ()  # instead, once it is given PISTA_REESCRITA
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +98,12 @@ HERRAMIENTAS = {
         "Tarifas vigentes desde enero…",
         6.0,
         (
+            Fallo(
+                "Demasiadas peticiones seguidas",
+                0.5,
+                (None, None, "fs_list", "web_fetch"),
+                ("web_fetch",),
+            ),
             Fallo("HTTP 403 Forbidden al pedir https://example.com/{x}", 0.12, (None,)),
             Fallo("Se agotó el tiempo de espera tras 30 s", 0.08, ("web_fetch",)),
         ),
@@ -147,8 +154,12 @@ TAREAS = (
     ),
 )
 
-# One that works and one that cannot.
+FIRMA_REESCRITA = "web:demasiadas peticiones seguidas"
+PISTA_REESCRITA = "El sitio limita las peticiones. Espera unos segundos y repite web_fetch."
+
+# One that works, one that cannot, and one that is rewritten later.
 PISTAS = {
+    FIRMA_REESCRITA: "Algo ha ido mal con la web.",
     "ui_click": "La ventana ha cambiado. Pide otro ui_snapshot y usa la referencia nueva.",
     "pdf_extract": "Vuelve a intentarlo.",
 }

@@ -1,5 +1,6 @@
 """The demo's fake model and its folder. It follows a few fixed rules, and says so."""
 
+import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -44,10 +45,21 @@ def _jugar(peticion: Peticion) -> Jugada:
             return _llamar("fs_list")
         return Jugada(dice=_AYUDA, pausa=_PAUSA)
     ultima = next(m for m in reversed(mensajes) if m["role"] == "assistant")
-    herramienta = ultima.get("tool_calls", [{"function": {"name": ""}}])[-1]["function"]["name"]
-    resultado = peticion.nuevo.partition("\n\nPista:")[0]
-    if resultado.startswith("Error: No existe") and nombre:
-        return _llamar("fs_search", pattern=nombre[0])
+    llamada = ultima.get("tool_calls", [{"function": {"name": ""}}])[-1]["function"]
+    herramienta = llamada["name"]
+    resultado, _separador, pista = peticion.nuevo.partition("\n\nPista:")
+    if pista and "permiso." not in resultado and "plan" not in resultado:
+        # It goes where the hint points, and repeats itself when the hint points nowhere.
+        otra = next((n for n in peticion.ofrecidas if n != herramienta and n in pista), None)
+        if otra:
+            return _llamar(
+                otra, **({"pattern": nombre[0] if nombre else "*"} if otra == "fs_search" else {})
+            )
+        argumentos = json.loads(llamada["arguments"]) | (
+            {"otra_vez": "sí"} if herramienta in pista else {}
+        )
+        if "No estás avanzando" not in pista:
+            return _llamar(herramienta, **argumentos)
     if herramienta == "fs_search" and (hallado := resultado.partition("\n")[0]) in ARCHIVOS:
         return _llamar("fs_read", path=hallado)
     if resultado.startswith("Error"):

@@ -5,7 +5,7 @@ from pathlib import Path
 from random import Random
 
 from jmax.almacen.base import Base
-from jmax.core import calificaciones
+from jmax.core import calificaciones, topes
 from jmax.core.archivo import Archivo
 from jmax.core.cortes import Corte, motivo
 from jmax.core.en_curso import TurnoEnCurso
@@ -17,19 +17,28 @@ from jmax.demo import guion
 SEMILLA = 7
 DIAS = 100
 _DIAS_DE_EMPEORAR = 14
+_DIAS_DESDE_LA_PISTA = 17
+_DIAS_DESDE_EL_TOPE = 8
 _VUELTAS_DE_UN_ATASCO = 3
 _EFICACIA = {"recordar": 0.25, "retirar": 0.7, "compactar": 0.4, "temperatura": 0.35}
 
 
 def simular(base: Base, harness: Path, ahora: datetime) -> None:
     azar = Random(SEMILLA)
-    promotor = Promotor(base, Archivo(harness))
+    dia = ahora - timedelta(days=DIAS + 1)
+    promotor = Promotor(base, Archivo(harness), lambda: dia)
     for clave, texto in guion.PISTAS.items():
         promotor.aplicar(promotor.sincronizar().proponer({clave: texto}))
     pesos = [modelo.peso for modelo in guion.MODELOS]
     with Registro(base, harness=harness) as registro, base.escritura():
         for hace in range(DIAS, 0, -1):
             dia = (ahora - timedelta(days=hace)).replace(hour=8, minute=0, second=0, microsecond=0)
+            if hace == _DIAS_DESDE_LA_PISTA:
+                promotor.aplicar(
+                    promotor.fijas().proponer({guion.FIRMA_REESCRITA: guion.PISTA_REESCRITA})
+                )
+            if hace == _DIAS_DESDE_EL_TOPE:
+                topes.fijar(base, "nube-grande", {"silencio": 60.0}, dia)
             al_dia = 4 + (DIAS - hace) // 4 + azar.randint(0, 5)  # use grows over the months
             minutos = sorted(azar.sample(range(660), al_dia))
             for i, minuto in enumerate(minutos):
@@ -94,8 +103,8 @@ class _Actor:
         """Call a tool and deal with its failure. False if the model gives up."""
         for fallo in guion.HERRAMIENTAS[nombre].fallos:
             if self._azar.random() < fallo.probabilidad:
-                self._llamar(nombre, fallo)
-                salida = self._azar.choice(fallo.salidas)
+                buena = self._llamar(nombre, fallo) == guion.PISTA_REESCRITA
+                salida = self._azar.choice(fallo.con_buena_pista if buena else fallo.salidas)
                 if salida is None:
                     return False
                 if salida != nombre:
@@ -123,7 +132,8 @@ class _Actor:
         fallo: guion.Fallo | None = None,
         peldano: str | None = None,
         avanzo: bool | None = None,
-    ) -> None:
+    ) -> str | None:
+        """Returns the hint that it was given."""
         self._pensar()
         if self._pasos == self._tope.pasos:
             self._cortar("pasos", self._tope.pasos)
@@ -132,17 +142,19 @@ class _Actor:
         self._reloj += segundos
         self._pasos += 1
         error = self._con_archivo(fallo.error) if fallo else None
+        pista = self._registro.pista(nombre, error) if fallo else None
         self._turno.paso(
             nombre,
             self._con_archivo(herramienta.argumentos),
             resultado=None if fallo else self._con_archivo(herramienta.resultado),
             error=error,
             segundos=segundos,
-            pista=self._registro.pista(nombre, error) if fallo else None,
+            pista=pista,
             peldano=peldano,
             avanzo=avanzo,
             tokens=self._azar.randint(300, 1400),
         )
+        return pista.texto if pista else None
 
     def _pensar(self) -> None:
         espera = self._modelo.piensa * self._azar.lognormvariate(0, 0.35)

@@ -1,7 +1,7 @@
 """The figures of any group of turns, from its roll-up sums."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from jmax.almacen.base import Conexion
 from jmax.core import puntaje, sumas
@@ -25,8 +25,11 @@ class Cifras(NamedTuple):
     agotados: int = 0
     callados: int = 0  # of those, cut for silence
     tokens: int = 0
+    micros_perdidos: int = 0  # of the turns that were not fulfilled
+    suma_segundos2: float = 0
     calificados: int = 0
     suma_estrellas: int = 0
+    suma_puntaje2: float = 0
 
     @property
     def cumple(self) -> float | None:
@@ -53,7 +56,7 @@ class Cifras(NamedTuple):
         return razon(terminos.total, self.turnos)
 
 
-def juntar(partes: Iterable[Iterable[int]]) -> Cifras:
+def juntar(partes: Iterable[Iterable[Any]]) -> Cifras:
     return Cifras(*map(sum, zip(*partes, strict=True)))
 
 
@@ -61,9 +64,9 @@ def totales(con: Conexion, filtro: Filtro) -> Cifras:
     return Cifras(*sumas.sumar(con, sumas.TURNOS, filtro, ())[0])
 
 
-def variacion(ahora: Cifras, antes: Cifras | None, cifra: str) -> float | None:
+def variacion(ahora: Cifras, antes: Cifras, cifra: str) -> float | None:
     """How much one figure moved; unknown if either period lacks it."""
-    if antes is None or not antes.turnos or not ahora.turnos:
-        return None
     nuevo, viejo = getattr(ahora, cifra), getattr(antes, cifra)
-    return None if nuevo is None or viejo is None else float(nuevo - viejo)
+    if not (antes.turnos and ahora.turnos) or nuevo is None or viejo is None:
+        return None
+    return float(nuevo - viejo)

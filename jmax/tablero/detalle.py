@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from jmax.almacen.base import Conexion
-from jmax.core import lectura, pistas, puntaje, traza
+from jmax.core import lectura, pistas, puntaje, sumas, traza
 from jmax.core.filtro import Filtro
 from jmax.core.lectura import Efecto
 from jmax.core.turno import Paso, Turno, guardable
@@ -38,8 +38,22 @@ class Detalle:
 @dataclass(frozen=True, slots=True)
 class Ejemplo:
     fila: FilaDeTurno
-    fallo: Paso
+    turno: Turno
+    indice: int  # of the step that failed
     salida: Paso | None  # what resolved it
+
+    @property
+    def fallo(self) -> Paso:
+        return self.turno.pasos[self.indice]
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    """One text that a key has had, and how it did."""
+
+    texto: str
+    dadas: int
+    aciertos: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +63,7 @@ class Evidencia:
     clave: str
     historial: pistas.Historial | None
     ejemplos: list[Ejemplo]
+    versiones: list[Version]  # over all time, the most given first
 
 
 def detalle(con: Conexion, filtro: Filtro, n: int) -> Detalle:
@@ -108,6 +123,14 @@ def evidencia(con: Conexion, filtro: Filtro, clave: str) -> Evidencia:
         for firma, i, salida in lectura.casos(turno):
             if clave == (firma if historial else turno.pasos[i].herramienta):
                 resuelve = None if salida is None else turno.pasos[salida]
-                ejemplos.append(Ejemplo(fila, turno.pasos[i], resuelve))
+                ejemplos.append(Ejemplo(fila, turno, i, resuelve))
                 break
-    return Evidencia(clave, historial, ejemplos)
+    return Evidencia(clave, historial, ejemplos, versiones(con, filtro, clave))
+
+
+def versiones(con: Conexion, filtro: Filtro, clave: str) -> list[Version]:
+    siempre = replace(filtro, desde=None, hasta=None)
+    filas = sumas.sumar(
+        con, sumas.PISTAS, siempre, ("texto",), periodos=None, clave=guardable(clave)
+    )
+    return sorted((Version(*fila[:3]) for fila in filas), key=lambda version: -version.dadas)

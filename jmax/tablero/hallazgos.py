@@ -1,33 +1,30 @@
-"""Findings: the guide's thresholds as rules, each with its evidence and the turns at stake."""
+"""Findings: the guide's thresholds as rules, each with its evidence and what is at stake."""
 
-import math
-from collections import defaultdict
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from datetime import timedelta
-from itertools import count
+from dataclasses import dataclass
 from typing import Literal
 
 from jmax.almacen.base import Conexion
-from jmax.core import sumas
+from jmax.core import apartados, sumas
 from jmax.core.filtro import Filtro
 from jmax.idioma import _, decimal, plural
 from jmax.tablero.cerebros import Cerebro
 from jmax.tablero.cifras import Cifras
+from jmax.tablero.comparacion import MUESTRA_MINIMA, contrastar, periodos, wilson
 from jmax.tablero.consejos import Consejos
 from jmax.tablero.series import dias_con_datos
-from jmax.tablero.turnos import Busqueda
 
-MUESTRA_MINIMA = 20
 CUMPLE_MINIMO = 0.8
 SEGUNDOS_DE_UN_LOCAL_LENTO = 180
-PARTE_DEL_TOPE_QUE_SOBRA = 0.1  # a mean under this share of a cap that is not fitted
+PARTE_DEL_TOPE_QUE_SOBRA = 0.25  # fulfilled turns that average under this share of their cap
+PERDIDOS_MAS_LARGOS = 3  # and lost ones that last this many times as long
 CASOS_PARA_ACTUAR = 5
-POR_CLASE = 3  # gaps or learned hints named at most
-_Z_DE_CUMPLE = 1.96
-_Z_DE_PASOS = 3.0
-_SUBIDA_DE_PASOS = 1.15
-_QUINCENA = timedelta(days=14)
+POR_CLASE = 3  # bad hints, gaps or learned hints named at most
+SUBIDA_DE_PASOS = 1.2
+DIAS_DE_PASOS = 14
+SEGUNDOS_QUE_VALE_UN_TURNO = 120  # to rank time against turns
+_NOMBRE_DE_LOCAL = re.compile(r"\.gguf$|\bq\d_[k0]|^ollama", re.I)
 
 Tipo = Literal[
     "agotados",
@@ -39,100 +36,131 @@ Tipo = Literal[
     "promover",
     "pasos_suben",
     "silencio",
+    "donde",
 ]
 
 
 @dataclass(frozen=True, slots=True)
 class Hallazgo:
-    """Its next step is the hint editor on `clave`, or else the turns of `modelo`."""
-
     tipo: Tipo
+    sujeto: str  # a model, or a key of `_HINTS`
     texto: str
-    turnos: int  # at stake
-    modelo: str | None = None
-    busqueda: Busqueda | None = None
-    clave: str | None = None
+    gravedad: float  # a rate, so that it can be compared from one period to another
+    turnos: float  # at stake
+    segundos: float = 0.0
+
+    @property
+    def peso(self) -> float:
+        return self.turnos + self.segundos / SEGUNDOS_QUE_VALE_UN_TURNO
 
 
 def hallazgos(
     con: Conexion, filtro: Filtro, cerebros: Sequence[Cerebro], consejos: Consejos
-) -> list[Hallazgo]:
-    """The worst of each kind, then the second worst, and so on, so that the first few differ.
-
-    Within each round, cut turns lead, as the figure that matters most; then the turns at stake.
-    """
+) -> tuple[list[Hallazgo], list[Hallazgo]]:
+    """Those to show and those put aside, each with the most at stake first."""
+    reglas = (_cortes, _cumple, _lento, _margen, _donde)
     todos = [
-        *(hallazgo for cerebro in cerebros for hallazgo in _del_cerebro(cerebro)),
-        *_de_las_pistas(consejos),
+        *(hallazgo for cerebro in cerebros for regla in reglas for hallazgo in regla(cerebro)),
+        *_de_las_pistas(consejos, sum(cerebro.cifras.turnos for cerebro in cerebros)),
         *_de_los_pasos(con, filtro),
     ]
-    todos.sort(key=lambda h: (h.tipo != "agotados", -h.turnos))
-    rondas: dict[Tipo, count[int]] = defaultdict(count)
-    return sorted(todos, key=lambda h: next(rondas[h.tipo]))
+    limites = apartados.limites(con)
+    listas: tuple[list[Hallazgo], list[Hallazgo]] = ([], [])
+    for hallazgo in sorted(todos, key=lambda h: -h.peso):
+        listas[hallazgo.gravedad <= limites.get((hallazgo.tipo, hallazgo.sujeto), -1)].append(
+            hallazgo
+        )
+    return listas
 
 
-def _del_cerebro(cerebro: Cerebro) -> Iterator[Hallazgo]:
+def _perdido(c: Cifras) -> float:
+    """The mean seconds of a turn that was not fulfilled."""
+    return c.micros_perdidos / sumas.MICROS / max(c.turnos - c.cumplidos, 1)
+
+
+def _cortes(cerebro: Cerebro) -> Iterator[Hallazgo]:
     modelo, c = cerebro.modelo, cerebro.cifras
-    if cortados := c.agotados - c.callados:
+    if n := c.agotados - c.callados:
         texto = plural(
             "{modelo} agotó su presupuesto en {n} turno de {total}: puede que el tope lo ahogue.",
             "{modelo} agotó su presupuesto en {n} turnos de {total}: puede que el tope lo ahogue.",
-            cortados,
+            n,
             modelo=modelo,
             total=c.turnos,
         )
-        yield Hallazgo("agotados", texto, cortados, modelo, Busqueda(resultado="agotado"))
-    if c.callados:
+        yield Hallazgo("agotados", modelo, texto, n / c.turnos, n, n * _perdido(c))
+    if n := c.callados:
         texto = plural(
             "{modelo} dejó de dar señales en {n} turno: comprueba su servidor.",
             "{modelo} dejó de dar señales en {n} turnos: comprueba su servidor.",
-            c.callados,
+            n,
             modelo=modelo,
         )
-        yield Hallazgo("silencio", texto, c.callados, modelo, Busqueda(resultado="callado"))
-    perdidos = c.turnos - c.cumplidos
-    if c.turnos >= MUESTRA_MINIMA and _cota_superior(c.cumplidos, c.turnos) < CUMPLE_MINIMO:
+        yield Hallazgo("silencio", modelo, texto, n / c.turnos, n, n * cerebro.en_vivo.silencio)
+
+
+def _cumple(cerebro: Cerebro) -> Iterator[Hallazgo]:
+    c = cerebro.cifras
+    if c.turnos >= MUESTRA_MINIMA and wilson(c.cumplidos, c.turnos).hasta < CUMPLE_MINIMO:
         texto = _(
             "{modelo} solo cumple {n} de {total} turnos: mira si falla él o una herramienta.",
-            modelo=modelo,
+            modelo=cerebro.modelo,
             n=c.cumplidos,
             total=c.turnos,
         )
-        yield Hallazgo("cumple", texto, perdidos, modelo, Busqueda(resultado="fallido"))
-    if c.seg is None or c.medidos < MUESTRA_MINIMA:
+        n = c.turnos - c.cumplidos
+        yield Hallazgo("cumple", cerebro.modelo, texto, n / c.turnos, n, n * _perdido(c))
+
+
+def _lento(cerebro: Cerebro) -> Iterator[Hallazgo]:
+    c = cerebro.cifras
+    if cerebro.donde != "local" or c.medidos < MUESTRA_MINIMA:
         return
-    if cerebro.donde == "local" and c.seg > SEGUNDOS_DE_UN_LOCAL_LENTO:
+    media = contrastar(c, c, "seg").a
+    if media and media.desde > SEGUNDOS_DE_UN_LOCAL_LENTO:
         texto = _(
             "{modelo} tarda {n} s de media: demasiado para quien espera.",
-            modelo=modelo,
-            n=round(c.seg),
+            modelo=cerebro.modelo,
+            n=round(media.valor),
         )
-        yield Hallazgo("lento", texto, c.medidos, modelo)
-    tope = cerebro.ajuste.segundos
-    a_mano = tope.decide in ("tabla", "propio")
-    if a_mano and perdidos and not c.agotados and c.seg < PARTE_DEL_TOPE_QUE_SOBRA * tope.valor:
+        de_mas = (media.valor - SEGUNDOS_DE_UN_LOCAL_LENTO) * c.medidos
+        yield Hallazgo("lento", cerebro.modelo, texto, media.valor, 0, de_mas)
+
+
+def _margen(cerebro: Cerebro) -> Iterator[Hallazgo]:
+    """Room to spare only matters if lost turns use it up."""
+    c, tope = cerebro.cifras, cerebro.en_vivo.segundos
+    perdidos = c.turnos - c.cumplidos
+    if c.agotados or perdidos < CASOS_PARA_ACTUAR or min(c.cumplidos, c.medidos) < MUESTRA_MINIMA:
+        return
+    bueno, perdido = (c.micros - c.micros_perdidos) / sumas.MICROS / c.cumplidos, _perdido(c)
+    if bueno < PARTE_DEL_TOPE_QUE_SOBRA * tope and perdido > PERDIDOS_MAS_LARGOS * bueno > 0:
         texto = _(
-            "{modelo} tarda {n} s de media y nunca llega a su tope de {tope} s: uno más bajo "
-            "cortaría antes los turnos perdidos.",
-            modelo=modelo,
-            n=round(c.seg),
-            tope=round(tope.valor),
+            "{modelo} cumple en {n} s de media, pero sus turnos perdidos duran {perdido} s: un "
+            "tope más bajo los cortaría antes.",
+            modelo=cerebro.modelo,
+            n=round(bueno),
+            perdido=round(perdido),
         )
-        yield Hallazgo("margen", texto, perdidos, modelo, Busqueda(resultado="fallido"))
+        sobra = (perdido - bueno) * perdidos
+        yield Hallazgo("margen", cerebro.modelo, texto, sobra / c.turnos, 0, sobra)
 
 
-def _cota_superior(exitos: int, total: int) -> float:
-    """The top of Wilson's interval: the best that the true share can plausibly be."""
-    p, z2 = exitos / total, _Z_DE_CUMPLE**2
-    radio = math.sqrt(z2 * (p * (1 - p) + z2 / (4 * total)) / total)
-    return (p + z2 / (2 * total) + radio) / (1 + z2 / total)
+def _donde(cerebro: Cerebro) -> Iterator[Hallazgo]:
+    parece_local = _NOMBRE_DE_LOCAL.search(cerebro.modelo)
+    if cerebro.donde == "nube" and parece_local and cerebro.cifras.turnos >= CASOS_PARA_ACTUAR:
+        texto = _(
+            "{modelo} tiene nombre de modelo local, pero recibe el presupuesto de la nube.",
+            modelo=cerebro.modelo,
+        )
+        yield Hallazgo("donde", cerebro.modelo, texto, 1, cerebro.cifras.agotados)
 
 
-def _de_las_pistas(consejos: Consejos) -> Iterator[Hallazgo]:
+def _de_las_pistas(consejos: Consejos, turnos: int) -> Iterator[Hallazgo]:
     fijas = {fija.clave: fija.texto for fija in consejos.fijas}
     # A bad text that has been rewritten since needs nothing more.
     malas = [d for d in consejos.dadas if d.mala and fijas.get(d.clave, d.texto) == d.texto]
-    for dada in malas[:POR_CLASE]:
+    for dada in list({d.clave: d for d in reversed(malas)}.values())[-POR_CLASE:]:
         texto = _(
             "Tras fallar {herramienta}, la pista «{clave}» acertó {aciertos} de {n}: reescríbela.",
             clave=dada.clave,
@@ -140,15 +168,12 @@ def _de_las_pistas(consejos: Consejos) -> Iterator[Hallazgo]:
             aciertos=dada.aciertos,
             n=dada.dadas,
         )
-        yield Hallazgo("pista_mala", texto, dada.dadas - dada.aciertos, clave=dada.clave)
-    for hueco in consejos.huecos[:POR_CLASE]:
-        if hueco.casos >= CASOS_PARA_ACTUAR:
-            texto = _(
-                "«{firma}» aparece en {n} turnos y no tiene pista.",
-                firma=hueco.firma,
-                n=hueco.casos,
-            )
-            yield Hallazgo("hueco", texto, hueco.casos, clave=hueco.firma)
+        n = dada.dadas - dada.aciertos
+        yield Hallazgo("pista_mala", dada.clave, texto, n / turnos, n)
+    for h in consejos.huecos[:POR_CLASE]:
+        if h.casos >= CASOS_PARA_ACTUAR:
+            texto = _("«{firma}» aparece en {n} turnos y no tiene pista.", firma=h.firma, n=h.casos)
+            yield Hallazgo("hueco", h.firma, texto, h.casos / turnos, h.casos)
     for h in [a.historial for a in consejos.aprendidas if not a.fijada][:POR_CLASE]:
         if h.veces >= CASOS_PARA_ACTUAR:
             texto = _(
@@ -157,41 +182,33 @@ def _de_las_pistas(consejos: Consejos) -> Iterator[Hallazgo]:
                 n=h.veces,
                 herramienta=h.aconseja,
             )
-            yield Hallazgo("promover", texto, h.veces, clave=h.firma)
+            # At stake are only the cases that did not take that way.
+            yield Hallazgo("promover", h.firma, texto, h.casos / turnos, h.casos - h.veces)
 
 
 def _de_los_pasos(con: Conexion, filtro: Filtro) -> Iterator[Hallazgo]:
     """The last two weeks that have data, against the two before, even if the filter is shorter."""
     if (limites := dias_con_datos(con, filtro)) is None:
         return
-    ahora, antes = (
-        {
-            modelo: Cifras(*cifras)
-            for modelo, *cifras in sumas.sumar(
-                con,
-                sumas.TURNOS,
-                replace(filtro, desde=hasta - _QUINCENA + timedelta(days=1), hasta=hasta),
-                ("modelo",),
-            )
-        }
-        for hasta in (limites[1], limites[1] - _QUINCENA)
+    hasta_el_ultimo = Filtro(None, limites[1], filtro.modelo, filtro.origen)
+    antes, ahora = (
+        {m: Cifras(*cifras) for m, *cifras in sumas.sumar(con, sumas.TURNOS, periodo, ("modelo",))}
+        for periodo in periodos(con, hasta_el_ultimo, DIAS_DE_PASOS)
     )
-    for modelo, nuevas in ahora.items():
-        viejas = antes.get(modelo, Cifras())
-        if min(nuevas.turnos, viejas.turnos) < MUESTRA_MINIMA:
-            continue
-        nueva, vieja = nuevas.pasos or 0, viejas.pasos or 0
-        error = math.sqrt(_varianza_de_la_media(nuevas) + _varianza_de_la_media(viejas))
-        if nueva > _SUBIDA_DE_PASOS * vieja and nueva - vieja > _Z_DE_PASOS * error:
+    for modelo, c in ahora.items():
+        pasos = contrastar(antes.get(modelo, Cifras()), c, "pasos")
+        if (
+            pasos.veredicto == "peor"
+            and pasos.a
+            and pasos.b
+            and pasos.b.valor > SUBIDA_DE_PASOS * pasos.a.valor
+        ):
             texto = _(
                 "{modelo} da {n} pasos de media, y hace dos semanas daba {antes}: quizá recibe "
                 "demasiadas herramientas.",
                 modelo=modelo,
-                n=decimal(nueva, 1),
-                antes=decimal(vieja, 1),
+                n=decimal(pasos.b.valor, 1),
+                antes=decimal(pasos.a.valor, 1),
             )
-            yield Hallazgo("pasos_suben", texto, nuevas.turnos, modelo)
-
-
-def _varianza_de_la_media(c: Cifras) -> float:
-    return max(c.suma_pasos2 - c.suma_pasos**2 / c.turnos, 0) / (c.turnos - 1) / c.turnos
+            de_mas = (1 - pasos.a.valor / pasos.b.valor) * c.micros / sumas.MICROS
+            yield Hallazgo("pasos_suben", modelo, texto, pasos.b.valor, 0, de_mas)

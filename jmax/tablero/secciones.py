@@ -7,6 +7,7 @@ from datetime import date
 from jmax.almacen.base import Base
 from jmax.core import calificaciones, sumas
 from jmax.core.filtro import TODO, Filtro, ultimos_dias
+from jmax.tablero.cambios import Cambio, cambios
 from jmax.tablero.cerebros import Cerebro, cerebros
 from jmax.tablero.cifras import Cifras, juntar, totales
 from jmax.tablero.consejos import Consejos, consejos
@@ -27,6 +28,8 @@ class Tablero:
     herramientas: list[Herramienta]
     consejos: Consejos
     hallazgos: list[Hallazgo]
+    apartados: list[Hallazgo]  # put aside, and no worse since
+    cambios: list[Cambio]  # of hints and caps, newest first
     en_espera: int  # ratings that have not reached a turn
     sin_turno: list[calificaciones.SinTurno]
 
@@ -57,7 +60,8 @@ def tablero(base: Base, filtro: Filtro, fijas: Mapping[str, str]) -> Tablero:
             series(con, filtro),
             herramientas(con, filtro),
             pistas,
-            hallazgos(con, filtro, modelos, pistas),
+            *hallazgos(con, filtro, modelos, pistas),
+            cambios(con, filtro),
             calificaciones.en_espera(base),
             calificaciones.sin_turno(base),
         )

@@ -1,6 +1,7 @@
 """The figures over time, for each model."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Literal
@@ -30,9 +31,12 @@ class Series:
     lineas: tuple[Linea, ...] = ()
     turnos: int = 0  # in all the lines together
 
+    def tramo_de(self, dia: date) -> int | None:
+        return next((n for n, (a, b) in enumerate(self.tramos) if a <= dia <= b), None)
 
-def series(con: Conexion, filtro: Filtro) -> Series:
-    """One line for each model, the most used first. Undated turns are in none."""
+
+def series(con: Conexion, filtro: Filtro, solo: Collection[str] = ()) -> Series:
+    """A line for each model, or for those in `solo`, most used first. Undated turns are in none."""
     limites = dias_con_datos(con, filtro)
     if limites is None:
         return Series()
@@ -45,12 +49,13 @@ def series(con: Conexion, filtro: Filtro) -> Series:
     por_dias = [(numero_de_dia(desde), numero_de_dia(hasta))]
     periodos = Filtro(desde, hasta).periodos() if paso == "mes" else por_dias
     filas = sumas.sumar(con, sumas.TURNOS, filtro, ("periodo", "modelo"), periodos=periodos)
+    filas = [fila for fila in filas if not solo or fila[1] in solo]
     usos: Counter[str] = Counter()
     for _periodo, modelo, turnos, *_resto in filas:
         usos[modelo] += turnos
     propios = dict(usos.most_common(MAX_LINEAS - (len(usos) > MAX_LINEAS)))
 
-    partes: dict[str | None, dict[int, list[list[int]]]] = defaultdict(lambda: defaultdict(list))
+    partes: dict[str | None, dict[int, list[list[float]]]] = defaultdict(lambda: defaultdict(list))
     tramo_de: dict[int, int] = {}
     for periodo, modelo, *cifras in filas:
         if periodo not in tramo_de:

@@ -5,12 +5,15 @@ from datetime import datetime
 from typing import NamedTuple
 
 from jmax.almacen.base import Conexion
-from jmax.core import indice
+from jmax.core import indice, sumas
 from jmax.core.filtro import Filtro
 from jmax.core.indice import Resultado, marca
-from jmax.core.turno import de_micros, guardable
+from jmax.core.presupuestos import Presupuesto
+from jmax.core.turno import a_micros, de_micros, guardable
 
 PAGINA = 100
+SIN_CALIFICAR = (0, 0)
+_OPCIONES = 300
 _RESUMEN = 200  # characters of the question that a list shows
 _ULTIMO = 2**63 - 1
 
@@ -27,6 +30,9 @@ class Busqueda:
     salida: str | None = None  # with `firma`: cases that this tool resolved
     pista: tuple[str, str] | None = None  # turns given this text after this tool failed
     peldano: str | None = None
+    estrellas: tuple[int, int] | None = None  # the least and the most
+    entre: tuple[datetime, datetime] | None = None  # from the first moment, until the second
+    estrangulados_por: Presupuesto | None = None  # fulfilled turns that it would have cut
 
     def marcas(self) -> list[str]:
         todas = (
@@ -85,7 +91,28 @@ def turnos(
     antes_de: int | None = None,
 ) -> list[FilaDeTurno]:
     """A page of finished turns. The next page is `antes_de` the last row's `orden`."""
-    busqueda = busqueda or Busqueda()
+    seleccion, valores, orden = seleccionar(filtro, busqueda or Busqueda(), antes_de=antes_de)
+    filas = con.execute(
+        f"SELECT {COLUMNAS} {seleccion} ORDER BY {orden} DESC LIMIT ?",
+        [*valores, min(cuantos, _ULTIMO)],
+    )
+    return list(map(FilaDeTurno._make, filas))
+
+
+def opciones(con: Conexion, filtro: Filtro) -> tuple[list[str], list[str]]:
+    """The commonest tools and signatures in the filter, to narrow a list by."""
+
+    def comunes(tabla: sumas.Tabla, columna: str) -> list[str]:
+        filas = sumas.sumar(con, tabla, filtro, (columna,))
+        return [fila[0] for fila in sorted(filas, key=lambda fila: -fila[1])[:_OPCIONES]]
+
+    return comunes(sumas.HERRAMIENTAS, "herramienta"), comunes(sumas.FIRMAS, "firma")
+
+
+def seleccionar(
+    filtro: Filtro, busqueda: Busqueda, *, antes_de: int | None = None
+) -> tuple[str, list[object], str]:
+    """The FROM and WHERE of those turns as `t`, their values, and the column that orders them."""
     marcas = busqueda.marcas()
     if filtro.modelo is not None:
         marcas.append(marca("modelo", filtro.modelo))
@@ -93,16 +120,23 @@ def turnos(
         marcas.append(marca("origen", filtro.origen))
     consulta = indice.consulta(guardable(busqueda.texto), marcas)
     orden = "busqueda.rowid" if consulta else "orden"
+    if busqueda.entre:
+        antes_de = min(antes_de or _ULTIMO, a_micros(busqueda.entre[1]))
     condicion, valores = filtro.de_turnos(orden, antes_de=antes_de)
+    if busqueda.entre:
+        condicion += f" AND {orden} >= ?"
+        valores.append(a_micros(busqueda.entre[0]))
+    if busqueda.estrellas == SIN_CALIFICAR:
+        condicion += " AND estrellas IS NULL"
+    elif busqueda.estrellas:
+        condicion += " AND estrellas BETWEEN ? AND ?"
+        valores += busqueda.estrellas
+    if tope := busqueda.estrangulados_por:
+        condicion += " AND cumplio AND (t.pasos > ? OR segundos > ? OR silencio > ?)"
+        valores += [tope.pasos, tope.segundos, tope.silencio]
+    desde = "traza_turnos t"
     if consulta:
-        desde = "busqueda CROSS JOIN traza_turnos t ON orden = busqueda.rowid"
+        desde = f"busqueda CROSS JOIN {desde} ON orden = busqueda.rowid"
         condicion += " AND busqueda MATCH ?"
         valores.append(consulta)
-    else:
-        desde = "traza_turnos t"
-    filas = con.execute(
-        f"SELECT {COLUMNAS} FROM {desde} WHERE cumplio IS NOT NULL AND {condicion}"
-        f" ORDER BY {orden} DESC LIMIT ?",
-        [*valores, min(cuantos, _ULTIMO)],
-    )
-    return list(map(FilaDeTurno._make, filas))
+    return f"FROM {desde} WHERE cumplio IS NOT NULL AND {condicion}", valores, orden

@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jmax.core.presupuestos import LOCAL, NUBE, Presupuesto, ajustar, fijar_tope, percentil
+from jmax.core import topes
+from jmax.core.presupuestos import LOCAL, NUBE, Presupuesto, ajustar, percentil
 from tests.apoyo import bien, cargar, turno, visto
 
 
@@ -61,6 +62,6 @@ def test_caps_come_from_the_last_thousand_fulfilled_turns_of_live_sources(base, 
 
 def test_the_users_own_cap_overrides_both(base, registro):
     cargar(base, *(turno(n, bien("a")) for n in range(20)))
-    fijar_tope(base, "m", pasos=7, silencio=20)
+    topes.fijar(base, "m", {"pasos": 7, "silencio": 20})
     assert registro.presupuesto("m", "nube") == Presupuesto(7, 300, 3, 20)
     assert visto(base).cerebros[0].ajuste.pasos.decide == "propio"

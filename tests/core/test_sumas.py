@@ -159,6 +159,14 @@ def test_the_dashboard_equals_a_recount_after_any_writes(casa, operaciones, filt
                 for f in filas
             )
             assert c.puntaje == media(f.puntaje for f in filas)
+            assert (c.suma_puntaje2, c.suma_segundos2, c.micros_perdidos / 1e6) == pytest.approx(
+                (
+                    sum(f.puntaje**2 for f in filas),
+                    sum((f.segundos or 0) ** 2 for f in filas),
+                    sum(f.segundos or 0 for f in filas if not f.cumplio),
+                ),
+                abs=1e-3,
+            )
             for n, (desde, hasta) in enumerate(tablero.series.tramos):
                 puntos = [linea.puntos[n] for linea in tablero.series.lineas]
                 assert sum(p.turnos for p in puntos if p) == sum(

@@ -121,7 +121,7 @@ FALLOS = [
         "modelo.temperatura = TEMPERATURA_ALTA",
         "pass",
     ),
-    ("hint not sent", "pista-general", "bucle.py", 'notas.append(f"Pista: {paso.pista}")', "pass"),
+    ("hint not sent", "pista-general", "bucle.py", "notas.append(con_pista(paso.pista))", "pass"),
     ("step not recorded", "leer", "bucle.py", "self._grabacion.paso(paso)", "pass"),
     ("invalid grammar", "leer", "gramatica.py", "call{n}", "call_{n}"),
 ]

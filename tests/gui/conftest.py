@@ -1,14 +1,17 @@
 import pytest
+from PySide6.QtCore import QLocale
 
+from gui import formato
 from gui.captura import esperar
 from gui.tema import aspecto
 from gui.ventana import Ventana
 
 
 @pytest.fixture
-def abrir_ventana(qtbot, caplog):
+def abrir_ventana(qtbot, caplog, monkeypatch):
     """Opens real windows. A failure that a background job only logs also fails the test."""
     abiertas = []
+    monkeypatch.setattr(formato, "region", lambda: QLocale("es_ES"))  # whatever the machine's is
 
     def abrir(**opciones):
         aspecto().elegido = "claro"

@@ -16,8 +16,8 @@ def test_captura_saves_each_page_of_the_demo_and_leaves_no_trace(tmp_path, casa)
     hecho = python("-m", "gui", "--demo", "--captura", tmp_path / "fotos")
     assert hecho.returncode == 0, hecho.stderr
     fotos = {ruta.stem: ruta for ruta in (tmp_path / "fotos").iterdir()}
-    assert set(fotos) == {"resumen", "turnos", "herramientas", "pistas", "conversar"}
-    assert len({ruta.read_bytes() for ruta in fotos.values()}) == 5
+    assert set(fotos) > {"resumen", "turnos", "herramientas", "pistas", "presupuestos"}
+    assert len({ruta.read_bytes() for ruta in fotos.values()}) == 9
     assert QImage(str(fotos["resumen"])).width() >= 1280
     assert [ruta.name for ruta in casa.iterdir()] == ["harness.py"]
 

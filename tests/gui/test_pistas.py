@@ -52,7 +52,7 @@ def test_the_keyboard_alone_fixes_a_hint(ventana, harness):
 
 
 def test_a_finding_opens_its_gap_and_a_hint_fills_it(ventana, harness):
-    hallazgos = ventana.resumen.hallazgos
+    hallazgos = ventana.resumen.que_hacer.tabla
     clic_en(hallazgos, [h.tipo for h in hallazgos.filas].index("hueco"), 2)
     pagina = ventana.pistas
     assert (pagina.huecos.isVisible(), pagina.editor.fijar.isEnabled()) == (True, False)

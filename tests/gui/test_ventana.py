@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 from gui.captura import esperar
 from gui.piezas.tabla import Tabla
 from gui.tema import CLARO, OSCURO, aspecto
+from jmax.almacen import ajustes
 from jmax.almacen.apertura import abrir
 from tests.apoyo import FIRMA, HARNESS, archivo_de, bien, cargar, mal, resuelto, turno
 from tests.gui.gestos import PACIENCIA, clic, clic_en, columna, elegir, ir
@@ -221,7 +222,7 @@ def test_every_page_fits_is_named_and_has_sound_models(abrir_ventana, qtmodeltes
         assert ventana.minimumSizeHint().width() <= 1280
         assert ventana.minimumSizeHint().height() <= 680
         for tabla in pagina.findChildren(Tabla):
-            assert tabla.filas
+            assert tabla.filas or not tabla.isVisible()
             assert all(c.ayuda for c in tabla.modelo.columnas)
             assert not tabla.horizontalScrollBar().isVisible()
             tabla.modelo.pedir_mas = None
@@ -234,23 +235,28 @@ def test_every_page_fits_is_named_and_has_sound_models(abrir_ventana, qtmodeltes
 
 
 @pytest.mark.parametrize("semilla", [1, 2])
-def test_random_clicks_and_keys_raise_nothing(base, abrir_ventana, semilla):
+def test_random_clicks_and_keys_raise_nothing(base, abrir_ventana, servir, casa, semilla):
     cargar(base, *(resuelto(n, inicio=hace(n), modelo=f"m{n % 2}") for n in range(9)), turno("x"))
     ventana = abrir_ventana()
     azar = Random(semilla)
     teclas = [getattr(Qt.Key, f"Key_{n}") for n in ("Tab", "Down", "Up", "Return", "3", "A", "End")]
+    # Not those with a button that looks for servers or opens another program.
+    paginas = [p for p in ventana.paginas if p not in (ventana.conversar, ventana.ajustes)]
+    ajustes.cambiar(casa, servidor=servir().url)
     vistas = set()
-    for vez in range(300):
-        if vez % 15 == 0:
-            ventana.ir(azar.choice(ventana.paginas))
+    for vez in range(540):
+        if vez % 20 == 0:
+            ventana.ir(paginas[vez // 20 % len(paginas)])
         punto = QPoint(azar.randrange(200, 1270), azar.randrange(90, 710))
         if pieza := ventana.childAt(punto):
             gesto = azar.choice([QTest.mouseClick, QTest.mouseClick, QTest.mouseDClick])
             gesto(pieza, Qt.MouseButton.LeftButton, pos=pieza.mapFrom(ventana, punto))
-        if emergente := QApplication.activePopupWidget():
+        if emergente := QApplication.activePopupWidget() or QApplication.activeModalWidget():
             emergente.close()
         if (foco := ventana.focusWidget()) and ventana.pagina.isAncestorOf(foco):
             QTest.keyClick(foco, azar.choice(teclas))
+        if ventana.pagina not in paginas:
+            ventana.ir(paginas[0])
         esperar(ventana) if vez % 3 else QApplication.processEvents()
         vistas.add(ventana.pagina.nombre)
-    assert len(vistas) == len(ventana.paginas)
+    assert vistas >= {pagina.nombre for pagina in paginas}

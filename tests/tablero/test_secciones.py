@@ -3,6 +3,7 @@ from random import Random
 
 import pytest
 
+from jmax.core import apartados
 from jmax.core.cortes import motivo
 from jmax.core.filtro import Filtro
 from jmax.tablero.series import MAX_LINEAS
@@ -63,7 +64,9 @@ def historia(pasos=lambda dia: 4, **campos):
         ([turno(1, cumplio=False, agotado=motivo("pasos", 3))], {"agotados"}),
         ([turno(1, cumplio=False, agotado=motivo("silencio", 90))], {"silencio"}),
         (historia(cumplio=False), {"cumple"}),
-        (historia(cumplio=False, segundos=2), {"cumple", "margen"}),
+        (historia(segundos=2), set()),
+        ([{**t, "segundos": 10 if t["cumplio"] else 200} for t in historia()], {"margen"}),
+        (historia(modelo="qwen-Q4_K_M.gguf", donde="nube"), {"donde"}),
         (historia(donde="local", segundos=200), {"lento"}),
         (historia(lambda dia: 4 if dia < 14 else 7), {"pasos_suben"}),
         ([turno(n, mal("fs_read")) for n in range(5)], {"hueco"}),
@@ -74,3 +77,42 @@ def historia(pasos=lambda dia: 4, **campos):
 def test_each_finding_has_its_cause_and_a_healthy_history_has_none(base, turnos, tipos):
     cargar(base, *turnos)
     assert {hallazgo.tipo for hallazgo in visto(base).hallazgos} == tipos
+
+
+def test_noise_raises_nothing_on_steady_histories(base):
+    azar = Random(5)
+    cargar(
+        base,
+        *(
+            turno(
+                f"{modelo}-{n}",
+                *[bien("a")] * round(azar.lognormvariate(1.2, 0.7)),
+                modelo=f"m{modelo}",
+                donde="local",
+                inicio=str(date(2026, 5, 1) + timedelta(days=n % 28)),
+                segundos=azar.lognormvariate(4.2, 0.6),
+                cumplio=azar.random() < 0.88,
+            )
+            for modelo in range(20)
+            for n in range(azar.randint(5, 200))
+        ),
+    )
+    assert visto(base).hallazgos == []
+
+
+def test_findings_are_ranked_by_what_is_at_stake_and_stay_aside_until_worse(base):
+    def cortado(id):
+        return turno(id, cumplio=False, agotado=motivo("segundos", 600), segundos=600)
+
+    def tipos():
+        tablero = visto(base)
+        return [[h.tipo for h in lista] for lista in (tablero.hallazgos, tablero.apartados)]
+
+    cargar(base, *historia(), cortado("c"), *(turno(f"h{n}", mal("fs_read")) for n in range(9)))
+    assert tipos() == [["hueco", "agotados"], []]
+    hallazgo = visto(base).hallazgos[1]
+    apartados.apartar(base, hallazgo.tipo, hallazgo.sujeto, hallazgo.gravedad)
+    cargar(base, turno("uno más"))
+    assert tipos() == [["hueco"], ["agotados"]]
+    cargar(base, *(cortado(f"c{n}") for n in range(6)))
+    assert tipos() == [["agotados", "hueco"], []]

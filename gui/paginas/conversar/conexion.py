@@ -1,26 +1,23 @@
 """The controls that say which server, model and folder a turn uses."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QFrame, QLineEdit, QWidget
+from PySide6.QtWidgets import QBoxLayout, QComboBox, QFrame, QLineEdit
 
-from gui.filtros import desplegable
 from gui.piezas.basicas import (
     HUECO,
     MARGEN,
     Renglon,
-    Rotulo,
     boton,
     columna,
-    con_nombre,
     envolver,
     fila,
 )
+from gui.piezas.campos import campo, con_opciones, desplegable, poner
 from gui.piezas.dialogos import pedir_carpeta
 from gui.sesion import Sesion
 from jmax.agente import Opciones, buscar
@@ -32,25 +29,18 @@ from jmax.errores import ErrorJmax
 from jmax.idioma import _
 
 
-def _campo(titulo: str, control: QWidget) -> QWidget:
-    return envolver(columna(Rotulo(titulo, "nota"), con_nombre(control, titulo), hueco=2))
-
-
-def _opciones(nombre: str, ancho: int, opciones: dict[str, str | None]) -> QComboBox:
-    caja = desplegable(nombre, ancho)
-    for texto, valor in opciones.items():
-        caja.addItem(texto, valor)
-    return caja
-
-
-def _poner(caja: QComboBox, valor: str | None) -> None:
-    caja.setCurrentIndex(max(caja.findData(valor), 0))
+def opciones_guardadas(sesion: Sesion) -> Opciones:
+    """The server and model that the user chose, or the demo's."""
+    a = ajustes.si_se_pueden_leer(casa())
+    return sesion.modelo_de_demo or Opciones(
+        a.servidor or URL_DE_COSTUMBRE, a.modelo, a.ruta, a.donde, consola=a.consola
+    )
 
 
 class Conexion(QFrame):
     dicho = Signal(str, str)  # a message and its tone
 
-    def __init__(self, sesion: Sesion) -> None:
+    def __init__(self, sesion: Sesion, *, entera: bool = False) -> None:
         super().__init__()
         self.setProperty("estilo", "tarjeta")
         self._sesion = sesion
@@ -67,16 +57,16 @@ class Conexion(QFrame):
         )
         self._mas = boton(_("Más opciones"), self._desplegar, "enlace")
 
-        self.ruta = _opciones(
+        self.ruta = con_opciones(
             _("Ruta"), 128, {_("Automática"): "auto", "native": "native", "grammar": "grammar"}
         )
-        self.donde = _opciones(
+        self.donde = con_opciones(
             _("Dónde corre"),
             168,
             {_("Según la dirección"): None, _("local"): "local", _("nube"): "nube"},
         )
         consolas: dict[str, str | None] = {nombre: nombre for nombre in get_args(ajustes.Consola)}
-        self.consola = _opciones(_("Consola"), 152, {_("La del sistema"): None} | consolas)
+        self.consola = con_opciones(_("Consola"), 152, {_("La del sistema"): None} | consolas)
         self.clave = QLineEdit(
             echoMode=QLineEdit.EchoMode.Password, placeholderText=_("Para este servidor")
         )
@@ -90,7 +80,7 @@ class Conexion(QFrame):
         # These two stand by the question, in the page.
         self.elegir_carpeta = boton(_("Carpeta…"), self._elegir_carpeta)
         self.carpeta = Renglon(estilo="tenue")
-        self.modo = _opciones(
+        self.modo = con_opciones(
             _("Permisos"),
             216,
             {
@@ -101,14 +91,14 @@ class Conexion(QFrame):
         )
 
         servidor, clave = (
-            _campo(_("Servidor"), self.servidor),
-            _campo(_("Clave de la API"), self.clave),
+            campo(_("Servidor"), self.servidor),
+            campo(_("Clave de la API"), self.clave),
         )
         primera = fila(
-            servidor, _campo(_("Modelo"), self.modelo), self.buscar, self._mas, crece=servidor
+            servidor, campo(_("Modelo"), self.modelo), self.buscar, self._mas, crece=servidor
         )
         campos = [
-            _campo(caja.accessibleName(), caja) for caja in (self.ruta, self.donde, self.consola)
+            campo(caja.accessibleName(), caja) for caja in (self.ruta, self.donde, self.consola)
         ]
         segunda = fila(*campos, clave, self.guardar_clave, crece=clave)
         for caja, accion in (
@@ -118,33 +108,34 @@ class Conexion(QFrame):
         ):
             caja.setAlignment(accion, Qt.AlignmentFlag.AlignBottom)
         self._segunda = envolver(segunda)
-        todo = columna(primera, self._segunda)
+        self._caja = todo = columna(primera, self._segunda)
         todo.setContentsMargins(MARGEN, HUECO, MARGEN, 12)
         self.setLayout(todo)
-        self._segunda.hide()
+        self._segunda.setVisible(entera)
+        self._mas.setVisible(not entera)
+        for lista in (self.modelo, self.ruta, self.donde, self.consola):
+            lista.activated.connect(lambda: self._recordar())
+        if escrito := self.modelo.lineEdit():
+            escrito.editingFinished.connect(self._recordar)
 
     def cargar(self) -> None:
         """Show what was last used, or the demo's fake model."""
-        guardados = ajustes.Ajustes()
+        guardados = ajustes.si_se_pueden_leer(casa())
         if demo := self._sesion.modelo_de_demo:
             guardados = ajustes.Ajustes(
                 servidor=demo.url, modelo=demo.modelo, carpeta=str(demo.carpeta)
             )
-        else:
-            with suppress(ErrorJmax):  # named when the data were opened
-                guardados = ajustes.leer(casa())
         self.servidor.setText(guardados.servidor or "")
         self._ofrecer([guardados.modelo] if guardados.modelo else [])
-        _poner(self.ruta, guardados.ruta)
-        _poner(self.donde, guardados.donde)
-        _poner(self.consola, guardados.consola)
-        _poner(self.modo, "preguntar")  # never remembered: each start is the safe one
-        self.usar_carpeta(guardados.carpeta)
+        poner(self.ruta, guardados.ruta)
+        poner(self.donde, guardados.donde)
+        poner(self.consola, guardados.consola)
+        self._mostrar_la_carpeta(guardados.carpeta)
         for control in (self, self.elegir_carpeta):
             control.setEnabled(demo is None)
 
     def opciones(self) -> Opciones:
-        """What the controls say, which is also remembered for the next start."""
+        """What the controls say. The mode is never remembered: each start is the safe one."""
         if demo := self._sesion.modelo_de_demo:
             return replace(demo, modo=self.modo.currentData())
         if self._carpeta is None:
@@ -158,14 +149,34 @@ class Conexion(QFrame):
             modo=self.modo.currentData(),
             consola=self.consola.currentData(),
         )
-        cambios = {
-            campo: getattr(opciones, campo) for campo in ("modelo", "ruta", "donde", "consola")
-        }
-        cambios |= {"servidor": opciones.url, "carpeta": str(opciones.carpeta)}
-        self._sesion.escribir(lambda _acceso: ajustes.cambiar(casa(), **cambios))
+        self._recordar()
         return opciones
 
-    def usar_carpeta(self, carpeta: str | None) -> None:
+    def anadir(self, linea: QBoxLayout) -> None:
+        self._caja.addLayout(linea)
+
+    def _recordar(self) -> None:
+        if self._sesion.demo:
+            return
+        try:
+            url = str(Direccion.de(self._url))  # which refuses a key typed into the address
+        except ErrorJmax as error:
+            self._fallo(error)
+            return
+        self._sesion.guardar_ajustes(
+            servidor=url,
+            modelo=self.modelo.currentText().strip() or None,
+            ruta=self.ruta.currentData(),
+            donde=self.donde.currentData(),
+            consola=self.consola.currentData(),
+            carpeta=self._carpeta and str(self._carpeta),
+        )
+
+    def usar_carpeta(self, carpeta: str) -> None:
+        self._mostrar_la_carpeta(carpeta)
+        self._recordar()
+
+    def _mostrar_la_carpeta(self, carpeta: str | None) -> None:
         self._carpeta = Path(carpeta) if carpeta else None
         self.carpeta.poner(str(self._carpeta or _("Ninguna elegida")))
 
@@ -189,6 +200,7 @@ class Conexion(QFrame):
     def _otro_servidor(self) -> None:
         if self.servidor.isModified():
             self.servidor.setModified(False)
+            self._recordar()
             self._listar()
 
     def _listar(self) -> None:
@@ -197,6 +209,7 @@ class Conexion(QFrame):
         def llegan(modelos: tuple[str, ...]) -> None:
             if url == self._url and modelos:
                 self._ofrecer(modelos)
+                self._recordar()
 
         self._sesion.aparte(lambda _l, parar: buscar.modelos_de(url, parar), llegan, self._fallo)
 
@@ -213,6 +226,7 @@ class Conexion(QFrame):
             url = self._url if self._url in hallados else next(iter(hallados))
             self.servidor.setText(url)
             self._ofrecer(hallados[url])
+            self._recordar()
             self.dicho.emit(_("Encontrado: {urls}", urls=", ".join(hallados)), "bien")
 
         self.buscar.setEnabled(False)

@@ -88,6 +88,11 @@ class Permiso(QFrame):
 class Conversar(Pagina):
     nombre = "conversar"
     titulo = marcar("Conversar")
+    ayuda = marcar(
+        "El modelo lee lo que quiera de la carpeta, y eso viaja a su servidor. Para escribir o "
+        "lanzar una orden te pide permiso. Cada turno queda grabado, y de sus fallos salen las "
+        "pistas."
+    )
     necesita_turnos = False
     con_filtro = False
 
@@ -147,7 +152,6 @@ class Conversar(Pagina):
         lista.setFixedWidth(248)
         abajo = fila(lista, centro, hueco=MARGEN, crece=centro)
         self.setLayout(columna(c, self.mensaje, abajo, hueco=MARGEN, crece=abajo))
-        sesion.abierta.connect(self._otra_base)
         self._ocupar(None)
 
     def cargar(self) -> None:
@@ -167,10 +171,11 @@ class Conversar(Pagina):
 
     def olvidar(self) -> None:
         self._ocupar(None)
+        self.conexion.modo.setCurrentIndex(0)
         self.chats.poner([])
         self._abrir(None)
 
-    def _otra_base(self) -> None:
+    def al_entrar(self) -> None:
         self.conexion.cargar()
         self.hilo.vacio.poner(
             _("Aquí contesta un modelo de mentira. Prueba con «Lee acta.txt» o «Escribe una nota».")

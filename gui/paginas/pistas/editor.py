@@ -4,7 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QLineEdit, QPlainTextEdit
 
+from gui.paginas.conversar.conexion import opciones_guardadas
 from gui.paginas.evidencia import Pruebas
+from gui.paginas.pistas.ensayo import Ensayo
 from gui.piezas.banda import Banda
 from gui.piezas.basicas import ELASTICO, MARGEN, Rotulo, boton, columna, con_nombre, envolver, fila
 from gui.piezas.diferencias import Diferencias
@@ -48,7 +50,13 @@ class Editor(QFrame):
         self.deshacer = boton(_("Deshacer"), self._deshacer, "enlace")
         self.mensaje = Banda(self.deshacer, cerrable=False)
         self.quitar = boton("", self._alternar)
-        self.descartar = boton(_("Descartar el borrador"), self._descartar, "enlace")
+        self.descartar = boton(_("Descartar"), self._descartar, "enlace")
+        self.probar = boton(
+            _("Probar…"),
+            self._probar,
+            ayuda=_("Repite los casos en el modelo, con la pista actual y con esta."),
+        )
+        self.ensayo: Ensayo | None = None
         self.fijar = boton("", self._aplicar, "principal", "Ctrl+S")
         QShortcut(QKeySequence.StandardKey.Save, self, self.fijar.click)
 
@@ -60,7 +68,7 @@ class Editor(QFrame):
                 Rotulo(_("Cambio en harness.py"), "fuerte"),
                 self.diferencias,
                 self.mensaje,
-                fila(self.quitar, self.descartar, ELASTICO, self.fijar),
+                fila(self.quitar, self.descartar, ELASTICO, self.probar, self.fijar),
             )
         )
         self._nada = Rotulo(
@@ -153,9 +161,24 @@ class Editor(QFrame):
         self.texto.setEnabled(not self._quitando)
         self.fijar.setText(_("Quitar de _HINTS") if self._quitando else _("Fijar en _HINTS"))
         self.fijar.setEnabled(self._propuesta is not None)
+        visto = self.pruebas.visto
+        self.probar.setEnabled(
+            bool(visto and visto.clave == clave and visto.ejemplos and self._puesto.strip())
+        )
         self.quitar.setText(_("No quitar") if self._quitando else _("Quitar…"))
         self.quitar.setVisible(clave in fijas.pistas)
         self.descartar.setVisible(self._abierta in self.borradores and not self._quitando)
+
+    def _probar(self) -> None:
+        if self.pruebas.visto is None:
+            return
+        try:
+            opciones = opciones_guardadas(self._sesion)
+            self.ensayo = Ensayo(self, self._sesion, opciones, self.pruebas.visto, self._puesto)
+        except ErrorJmax as error:
+            self._fallo(error)
+        else:
+            self.ensayo.open()
 
     def _alternar(self) -> None:
         self._quitando = not self._quitando

@@ -36,6 +36,12 @@ _Datos = tuple[Consejos, list[Cambio], dict[str, str], str]
 class Pistas(Pagina):
     nombre = "pistas"
     titulo = marcar("Pistas")
+    ayuda = marcar(
+        "Una pista se aprende sola cuando tres turnos salen igual del mismo error; fíjala para "
+        "que no dependa de los datos. Los huecos son tu lista de trabajo. Una pista que casi "
+        "nunca acierta no dice qué hacer, o pide algo que el modelo no puede: reescríbela y "
+        "pruébala."
+    )
     necesita_turnos = False
 
     def __init__(self, sesion: Sesion) -> None:
@@ -97,6 +103,12 @@ class Pistas(Pagina):
 
     def ver(self, tabla: Tabla[Any]) -> None:
         self.pestanas.setCurrentIndex(self._tablas.index(tabla))
+
+    def ver_los_huecos(self) -> None:
+        """From the worst one."""
+        self.huecos.selectionModel().clear()
+        self.editor.abrir(None)
+        self.ver(self.huecos)
 
     def editar(self, clave: str) -> None:
         self._pedida = clave

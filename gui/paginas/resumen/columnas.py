@@ -1,4 +1,4 @@
-"""The columns of the findings and of the models."""
+"""The columns of the table of models."""
 
 from collections.abc import Callable
 from operator import attrgetter
@@ -9,13 +9,7 @@ from gui.piezas.celdas import Celda, Columna
 from jmax.core.presupuestos import Termino, Tope
 from jmax.idioma import _, marcar, plural
 from jmax.tablero.cerebros import LUGARES, TERMINOS, Cerebro
-from jmax.tablero.hallazgos import Hallazgo, Tipo
 
-_ACCIONES: dict[Tipo, str] = {
-    "hueco": marcar("Escribir la pista"),
-    "promover": marcar("Fijar la pista"),
-    "pista_mala": marcar("Reescribir la pista"),
-}
 _PORQUE: dict[Termino, str] = {
     "tabla": marcar("Sale de la tabla de partida: aún no hay 20 turnos cumplidos con este dato."),
     "percentil": marcar("Sale del percentil de sus turnos cumplidos, con un 50 % de holgura."),
@@ -23,24 +17,6 @@ _PORQUE: dict[Termino, str] = {
     "techo": marcar("Manda el techo, para que nadie espere de más."),
     "propio": marcar("Lo has fijado tú."),
 }
-
-
-def de_los_hallazgos() -> list[Columna[Hallazgo]]:
-    def signo(hallazgo: Hallazgo) -> Celda:
-        if hallazgo.tipo == "promover":
-            return Celda("↑", tono="acento", insignia=True)
-        return Celda("⚠", tono="aviso", insignia=True)
-
-    def accion(hallazgo: Hallazgo) -> Celda:
-        return Celda(
-            _(_ACCIONES.get(hallazgo.tipo, marcar("Ver los turnos"))) + "  ›", tono="acento"
-        )
-
-    return [
-        Columna("", _("Clase"), signo, 36),
-        Columna("", _("Hallazgo"), lambda hallazgo: hallazgo.texto),
-        Columna("", _("Siguiente paso"), accion, 152, cifra=True),
-    ]
 
 
 def de_los_cerebros() -> list[Columna[Cerebro]]:

@@ -3,11 +3,11 @@
 from datetime import date
 from functools import partial
 
-from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtCore import Signal
 
-from gui import formato
 from gui.paginas.pagina import Destino, Pagina
 from gui.paginas.resumen import columnas
+from gui.paginas.resumen.que_hacer import QueHacer
 from gui.paginas.resumen.titulares import TITULOS, Titular
 from gui.piezas.basicas import (
     ELASTICO,
@@ -21,59 +21,47 @@ from gui.piezas.basicas import (
     fila,
     tarjeta,
 )
-from gui.piezas.grafica import Grafica, Medida
+from gui.piezas.grafica import Grafica, medidas
 from gui.piezas.tabla import DOS_LINEAS, Tabla
 from gui.sesion import Sesion
 from jmax.idioma import _, marcar, plural
 from jmax.tablero.secciones import Tablero, tablero
 from jmax.tablero.turnos import Busqueda
 
-_HALLAZGOS_A_LA_VISTA = 3
 _MODELOS_A_LA_VISTA = 16
-
-
-def _medidas() -> list[Medida]:
-    def decimal(valor: float | None) -> str:
-        return formato.numero(valor, 1)
-
-    def eje(valor: float) -> str:
-        return formato.region().toString(float(valor), "g", 6)
-
-    return [
-        Medida(
-            "cumple", _("Cumple"), _("% de los turnos"), formato.porciento, formato.porciento, 0, 1
-        ),
-        Medida("puntaje", _("Puntaje"), _("puntos de media"), decimal, eje, None),
-        Medida("pasos", _("Pasos"), _("pasos de media"), decimal, eje),
-        Medida("seg", _("Duración"), _("segundos de media"), formato.duracion, eje),
-    ]
 
 
 class Resumen(Pagina):
     nombre = "resumen"
     titulo = marcar("Resumen")
+    ayuda = marcar(
+        "Cinco minutos a la semana bastan. Mira primero los agotados y cuánto cumple cada modelo; "
+        "después, si ha crecido algún hueco; y si cambiaste algo, compáralo con antes. Qué hacer "
+        "ordena todo eso por los turnos y el tiempo que hay en juego."
+    )
+
+    atender = Signal(object)  # a finding
+    huecos_pedidos = Signal()
+    comparacion_pedida = Signal()
+    informe_pedido = Signal()
 
     def __init__(self, sesion: Sesion) -> None:
         super().__init__(sesion)
         self.visto: Tablero | None = None
-        self._todos = False
         self.titulares = [Titular(titulo) for titulo in TITULOS]
         for titular in self.titulares:
             destino = Destino(Busqueda(resultado=titular.titulo.resultado))
             titular.clicked.connect(partial(self._ir, destino))
 
-        self.hallazgos = Tabla(
-            _("Qué hacer"),
-            columnas.de_los_hallazgos(),
-            lambda h: (h.tipo, h.modelo, h.clave),
-            vacia=_("✓ Nada pide tu atención en este periodo."),
-        )
-        self.hallazgos.horizontalHeader().hide()
-        self.hallazgos.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-        self.hallazgos.clicked.connect(self._atender)
-        self.hallazgos.abierta.connect(self._atender)
-        self._mas = boton("", self._desplegar, "enlace")
-        self._mas.hide()
+        self.que_hacer = QueHacer(sesion)
+        self.que_hacer.atendido.connect(self.atender)
+        # The weekly routine, each step a click away.
+        self.ver_modelos = boton(_("Modelos"), self._bajar_a_los_modelos, "enlace")
+        self.ver_huecos = boton(_("Huecos"), self.huecos_pedidos.emit, "enlace")
+        self.comparar = boton(_("Comparar con antes"), self.comparacion_pedida.emit, "enlace")
+        self.informe = boton(_("Informe semanal…"), self.informe_pedido.emit, "enlace")
+        for paso in (self.ver_modelos, self.ver_huecos, self.comparar, self.informe):
+            self.que_hacer.cabecera.addWidget(paso)
 
         self.cerebros = Tabla(
             _("Modelos"),
@@ -86,20 +74,20 @@ class Resumen(Pagina):
         self.sueltas = Renglon(estilo="nota")
         self.sueltas.hide()
 
-        self.graficas = [Grafica(medida) for medida in _medidas()]
+        self.graficas = [Grafica(medida) for medida in medidas()]
         parejas = [fila(*self.graficas[n : n + 2], hueco=MARGEN) for n in (0, 2)]
-        for n, grafica in enumerate(self.graficas):
-            parejas[n // 2].setStretch(n % 2, 1)
+        for grafica in self.graficas:
             grafica.elegido.connect(self._abrir_el_tramo)
 
         nota = Rotulo(_("Doble clic en una cifra para ver sus turnos"), "nota")
+        self._de_modelos = tarjeta(
+            fila(Rotulo(_("Modelos"), "titulo"), ELASTICO, nota), self.cerebros, self.sueltas
+        )
         caja = columna(
             fila(*self.titulares, hueco=MARGEN),
-            tarjeta(fila(Rotulo(_("Qué hacer"), "titulo"), ELASTICO, self._mas), self.hallazgos),
+            self.que_hacer,
             parejas[0],
-            tarjeta(
-                fila(Rotulo(_("Modelos"), "titulo"), ELASTICO, nota), self.cerebros, self.sueltas
-            ),
+            self._de_modelos,
             parejas[1],
             ELASTICO,
             hueco=MARGEN,
@@ -113,13 +101,14 @@ class Resumen(Pagina):
         self.sesion.leer("resumen", lambda a, _con: tablero(a.base, filtro, fijas), self._poner)
 
     def enfocar(self) -> None:
-        self.hallazgos.setFocus()
+        self.que_hacer.tabla.setFocus()
 
     def _poner(self, visto: Tablero) -> None:
         self.visto = visto
         for titular in self.titulares:
             titular.poner(visto)
-        self._poner_hallazgos()
+        self.que_hacer.poner(visto.hallazgos, visto.apartados)
+        self.ver_huecos.setText(f"{_('Huecos')} ({len(visto.consejos.huecos)})")
         self.cerebros.poner(visto.cerebros)
         self.cerebros.ajustar_el_alto(_MODELOS_A_LA_VISTA)
         ids = ", ".join(f"{s.chat} / {s.respuesta_id}" for s in visto.sin_turno)
@@ -133,29 +122,14 @@ class Resumen(Pagina):
         )
         self.sueltas.setVisible(bool(visto.sin_turno))
         for grafica in self.graficas:
-            grafica.poner(visto.series, visto.sin_fecha)
-
-    def _poner_hallazgos(self) -> None:
-        todos = self.visto.hallazgos if self.visto else []
-        self.hallazgos.poner(todos if self._todos else todos[:_HALLAZGOS_A_LA_VISTA])
-        self.hallazgos.ajustar_el_alto(len(todos) + 1)
-        self._mas.setText(_("Ver menos") if self._todos else _("Ver los {n}", n=len(todos)))
-        self._mas.setVisible(len(todos) > _HALLAZGOS_A_LA_VISTA)
-
-    def _desplegar(self) -> None:
-        self._todos = not self._todos
-        self._poner_hallazgos()
+            grafica.poner(visto.series, visto.cambios, visto.sin_fecha)
 
     def _ir(self, destino: Destino, _pulsado: bool = False) -> None:
         self.ver_turnos.emit(destino)
 
-    def _atender(self, _indice: QModelIndex | None = None) -> None:
-        if (hallazgo := self.hallazgos.elegida) is None:
-            return
-        if hallazgo.clave is not None:
-            self.editar_pista.emit(hallazgo.clave)
-        else:
-            self._ir(Destino(hallazgo.busqueda or Busqueda(), hallazgo.modelo))
+    def _bajar_a_los_modelos(self) -> None:
+        self.area.verticalScrollBar().setValue(self._de_modelos.y())
+        self.cerebros.setFocus()
 
     def _abrir_el_modelo(self) -> None:
         if cerebro := self.cerebros.elegida:

@@ -3,15 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QPushButton, QSizePolicy
-
 from gui import formato
-from gui.piezas.basicas import MARGEN, Renglon, Rotulo, columna
+from gui.piezas.cifra import Cifra
 from gui.tema import Tono
 from jmax.core.indice import Resultado
 from jmax.idioma import _, marcar
 from jmax.tablero.cifras import variacion
+from jmax.tablero.comparacion import CIFRAS, VEREDICTOS, contrastar
 from jmax.tablero.secciones import Tablero
 
 AYUDAS = {
@@ -33,7 +31,6 @@ class Titulo:
     nombre: str
     valor: Callable[[float | None], str]
     cambio: Callable[[float], str]
-    mejor: int  # 1 if more is better, -1 if less is, 0 if neither
     resultado: Resultado | None = None  # of the turns behind it
 
 
@@ -46,57 +43,44 @@ def _puntos(fraccion: float) -> str:
 
 
 TITULOS = (
-    Titulo("agotados", marcar("Agotados"), formato.numero, formato.numero, -1, "agotado"),
-    Titulo("cumple", marcar("Cumple"), formato.porciento, _puntos, 1, "fallido"),
-    Titulo("puntaje", marcar("Puntaje"), _decimal, _decimal, 1),
-    Titulo("turnos", marcar("Turnos"), formato.numero, formato.numero, 0),
-    Titulo("pasos", marcar("Pasos por turno"), _decimal, _decimal, -1),
-    Titulo("seg", marcar("Duración media"), formato.duracion, formato.duracion, -1),
+    Titulo("agotados", marcar("Agotados"), formato.numero, formato.numero, "agotado"),
+    Titulo("cumple", marcar("Cumple"), formato.porciento, _puntos, "fallido"),
+    Titulo("puntaje", marcar("Puntaje"), _decimal, _decimal),
+    Titulo("turnos", marcar("Turnos"), formato.numero, formato.numero),
+    Titulo("pasos", marcar("Pasos por turno"), _decimal, _decimal),
+    Titulo("seg", marcar("Duración media"), formato.duracion, formato.duracion),
 )
 
 
-class Titular(QPushButton):
+class Titular(Cifra):
     def __init__(self, titulo: Titulo) -> None:
-        super().__init__()
+        super().__init__(_(titulo.nombre), _(AYUDAS[titulo.campo]))
         self.titulo = titulo
-        self.valor = Rotulo(formato.SIN_DATO, "cifra")
-        self.cambio = Renglon(estilo="nota")
-        nombre = Renglon(_(titulo.nombre), "tenue")
-        self._caja = columna(nombre, self.valor, self.cambio, hueco=2)
-        self._caja.setContentsMargins(MARGEN, 12, MARGEN // 2, 12)
-        self.setLayout(self._caja)
-        for parte in (nombre, self.valor, self.cambio):
-            parte.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.setProperty("estilo", "tarjeta")
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setAutoDefault(True)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setAccessibleName(_(titulo.nombre))
-        self.setToolTip(formato.ayuda(_(AYUDAS[titulo.campo])))
-
-    def sizeHint(self) -> QSize:
-        return self._caja.sizeHint()
 
     def poner(self, visto: Tablero) -> None:
-        titulo = self.titulo
-        valor = getattr(visto.cifras, titulo.campo)
-        if titulo.campo == "agotados" and valor:
-            self.valor.poner(f"⚠ {titulo.valor(valor)}", "aviso")
-        else:
-            self.valor.poner(titulo.valor(valor))
-        self.cambio.poner(*self._frente_a_antes(visto))
-        self.setAccessibleDescription(f"{self.valor.text()}. {self.cambio.text()}")
+        valor = getattr(visto.cifras, self.titulo.campo)
+        alerta = self.titulo.campo == "agotados" and valor > 0
+        debajo, tono = self._frente_a_antes(visto)
+        self.decir(
+            "⚠ " * alerta + self.titulo.valor(valor), debajo, "aviso" if alerta else None, tono
+        )
 
     def _frente_a_antes(self, visto: Tablero) -> tuple[str, Tono | None]:
-        cambio = variacion(visto.cifras, visto.anteriores, self.titulo.campo)
+        """A change is called better or worse only when chance does not explain it."""
+        antes, campo = visto.anteriores, self.titulo.campo
+        if antes is None:
+            return _("desde siempre"), None
+        cambio = variacion(visto.cifras, antes, campo)
         if cambio is None:
-            return _("desde siempre") if visto.anteriores is None else _("sin datos de antes"), None
+            return _("sin datos de antes"), None
         cuanto = self.titulo.cambio(abs(cambio))
         if cuanto == self.titulo.cambio(0):
             return _("igual que antes"), None
-        sentido = cambio * self.titulo.mejor
-        tono: Tono | None = "bien" if sentido > 0 else "mal" if sentido < 0 else None
-        return _(
-            "{flecha} {cuanto} vs. antes", flecha="▲" if cambio > 0 else "▼", cuanto=cuanto
-        ), tono
+        flecha = "▲" if cambio > 0 else "▼"
+        veredicto = contrastar(antes, visto.cifras, campo).veredicto if campo in CIFRAS else "igual"
+        if veredicto in ("mejor", "peor"):
+            return (
+                f"{flecha} {cuanto} · {_(VEREDICTOS[veredicto])}",
+                "bien" if veredicto == "mejor" else "mal",
+            )
+        return _("{flecha} {cuanto} vs. antes", flecha=flecha, cuanto=cuanto), None

@@ -1,5 +1,7 @@
 """The list of turns, with stars that can be set where they stand."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
@@ -19,7 +21,9 @@ def _signo(turno: FilaDeTurno) -> Celda:
     return Celda(turno.signo, tono=tono, ayuda=texto, insignia=True)
 
 
-def _pregunta(turno: FilaDeTurno) -> Celda:
+def _pregunta(turno: FilaDeTurno, nota: str) -> Celda:
+    if nota:
+        return Celda(turno.pregunta or turno.id, f"{nota} · {turno.modelo}")
     datos = [formato.momento(turno.inicio), turno.modelo]
     if turno.agotado:
         datos.append(legible(turno.agotado))
@@ -35,10 +39,17 @@ def _estrellas(turno: FilaDeTurno) -> Celda:
 class Lista(Tabla[FilaDeTurno]):
     calificado = Signal(int)  # the selected turn's new stars; 0 removes them
 
-    def __init__(self) -> None:
+    def __init__(
+        self, nombre: str, vacia: str, nota: Callable[[FilaDeTurno], str] = lambda _t: ""
+    ) -> None:
+        """`nota` is a remark on a turn, shown in place of its date."""
         columnas: list[Columna[FilaDeTurno]] = [
             Columna("", _("✓ cumplió, ✗ no cumplió, ⚠ lo cortó un presupuesto."), _signo, 36),
-            Columna(_("Pregunta"), _("Lo que se pidió, cuándo y a qué modelo."), _pregunta),
+            Columna(
+                _("Pregunta"),
+                _("Lo que se pidió, cuándo y a qué modelo."),
+                lambda t: _pregunta(t, nota(t)),
+            ),
             Columna(_("Pasos"), _("Llamadas a herramientas."), lambda t: str(t.pasos), 56, True),
             Columna(
                 _("Duración"),
@@ -58,10 +69,10 @@ class Lista(Tabla[FilaDeTurno]):
             ),
         ]
         super().__init__(
-            _("Turnos"),
+            nombre,
             columnas,
             lambda turno: turno.n,
-            vacia=_("Ningún turno coincide. Cambia la búsqueda o amplía el periodo."),
+            vacia=vacia,
             alto=DOS_LINEAS,
         )
 

@@ -1,7 +1,7 @@
 """The side panel: one turn, its stars and its score."""
 
-from PySide6.QtCore import QModelIndex, Qt, QTimer
-from PySide6.QtWidgets import QFrame
+from PySide6.QtCore import QModelIndex, Qt, QTimer, Signal
+from PySide6.QtWidgets import QApplication, QFrame, QPushButton, QToolTip
 
 from gui import formato
 from gui.piezas.basicas import (
@@ -13,6 +13,7 @@ from gui.piezas.basicas import (
     Rotulo,
     boton,
     columna,
+    con_nombre,
     desplazable,
     envolver,
     fila,
@@ -23,6 +24,7 @@ from gui.tema import Tono, letra_fija
 from jmax.core.cortes import legible
 from jmax.idioma import _, plural
 from jmax.tablero.detalle import Detalle
+from jmax.tablero.markdown import como_markdown
 from jmax.tablero.turnos import FilaDeTurno
 
 
@@ -35,10 +37,12 @@ def resultado(turno: FilaDeTurno) -> tuple[str, Tono]:
 
 
 class Panel(QFrame):
-    def __init__(self) -> None:
+    saltar = Signal(int)  # to the next turn, or with -1 to the previous
+
+    def __init__(self, *acciones: QPushButton, navegable: bool = True) -> None:
         super().__init__()
         self.setProperty("estilo", "tarjeta")
-        self.setMinimumWidth(360)
+        self.setMinimumWidth(344)
         self.detalle: Detalle | None = None
         self.estado = Renglon(estilo="titulo")
         self._datos = Renglon(estilo="nota")
@@ -59,6 +63,20 @@ class Panel(QFrame):
         self._ids = Parrafo(_("Identificadores"))
         self._ids.setProperty("estilo", "nota")
 
+        self.anterior = con_nombre(
+            boton("↑", lambda: self.saltar.emit(-1), "icono", "Alt+↑"), _("Turno anterior")
+        )
+        self.siguiente = con_nombre(
+            boton("↓", lambda: self.saltar.emit(1), "icono", "Alt+↓"), _("Turno siguiente")
+        )
+        self.copiar = boton(_("Copiar"), self._copiar, "enlace", _("Copiar el turno como Markdown"))
+        flechas = (self.anterior, self.siguiente) if navegable else ()
+        for accion, atajo in zip(
+            (*flechas, self.copiar), ("Alt+Up", "Alt+Down", "Ctrl+Shift+C"), strict=False
+        ):
+            accion.setShortcut(atajo if navegable else "")
+        self._barra = envolver(fila(*flechas, ELASTICO, *acciones, self.copiar, hueco=0, margen=4))
+
         caja = columna(
             columna(self.estado, self._datos, hueco=2),
             fila(
@@ -78,7 +96,7 @@ class Panel(QFrame):
             ELASTICO,
             hueco=12,
         )
-        caja.setContentsMargins(MARGEN, 12, MARGEN - 4, 12)
+        caja.setContentsMargins(MARGEN, 0, MARGEN - 4, 12)
         self._area = desplazable(caja)
         self._nada = Rotulo(
             _("Elige un turno para ver sus pasos y calificarlo."), "tenue", partido=True
@@ -86,12 +104,13 @@ class Panel(QFrame):
         self._nada.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._pie = envolver(columna(self.paso, margen=12))
         self._pie.setProperty("estilo", "pie")
-        self.setLayout(columna(self._area, self._pie, self._nada, hueco=0, margen=1))
+        self.setLayout(columna(self._barra, self._area, self._pie, self._nada, hueco=0, margen=1))
         self.poner(None)
 
     def poner(self, detalle: Detalle | None) -> None:
         anterior, self.detalle = self.detalle, detalle
         self._area.setVisible(detalle is not None)
+        self._barra.setVisible(detalle is not None)
         self._nada.setVisible(detalle is None)
         if detalle is None:
             self._pie.hide()
@@ -155,6 +174,13 @@ class Panel(QFrame):
             ids.insert(0, _("silencio más largo: {t}", t=formato.duracion(turno.silencio)))
         self._ids.poner("\n".join(ids))
         self._area.verticalScrollBar().setValue(0)
+
+    def _copiar(self) -> None:
+        if self.detalle:
+            QApplication.clipboard().setText(como_markdown(self.detalle))
+            QToolTip.showText(
+                self.copiar.mapToGlobal(self.copiar.rect().bottomLeft()), _("Copiado"), self
+            )
 
     def _ver_el_paso(self, indice: QModelIndex) -> None:
         if indice.isValid():

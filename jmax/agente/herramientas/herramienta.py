@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, get_type_hints
+from typing import Any, Protocol, get_type_hints
 
 import msgspec
 
@@ -25,6 +25,19 @@ class Entorno:
     consola: Consola
     segundos_por_orden: float
     secretos: frozenset[str]
+
+
+class Descrita(Protocol):
+    """All that a model is told of a tool."""
+
+    @property
+    def nombre(self) -> str: ...
+    @property
+    def descripcion(self) -> str: ...
+    @property
+    def esquema(self) -> dict[str, Any]: ...
+    @property
+    def firma(self) -> str: ...
 
 
 class Herramienta:

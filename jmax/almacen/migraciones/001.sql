@@ -29,6 +29,8 @@ CREATE TABLE traza_turnos (
 CREATE INDEX turnos_por_respuesta ON traza_turnos (chat_id, respuesta_id);
 CREATE INDEX turnos_cumplidos ON traza_turnos (modelo, orden, origen, dia, pasos, segundos)
     WHERE cumplio;
+CREATE INDEX turnos_calificados ON traza_turnos (orden, estrellas, modelo, origen, dia)
+    WHERE estrellas IS NOT NULL;
 
 CREATE TABLE turnos_abiertos (turno INTEGER PRIMARY KEY, proceso TEXT NOT NULL);
 
@@ -105,7 +107,7 @@ CREATE TABLE suma_turnos (
     periodo INTEGER, grupo INTEGER,
     turnos INTEGER, cumplidos INTEGER, pasos INTEGER, pasos2 INTEGER, micros INTEGER,
     medidos INTEGER, agotados INTEGER, callados INTEGER, tokens INTEGER,
-    calificados INTEGER, estrellas INTEGER,
+    micros_perdidos INTEGER, segundos2 REAL, calificados INTEGER, estrellas INTEGER, puntaje2 REAL,
     PRIMARY KEY (periodo, grupo)
 ) WITHOUT ROWID;
 CREATE TABLE suma_herramientas (
@@ -135,6 +137,21 @@ INSERT INTO origenes_vivos VALUES ('local');
 
 CREATE TABLE topes_propios (
     modelo TEXT PRIMARY KEY, pasos INTEGER, segundos REAL, desatascos INTEGER, silencio REAL
+) WITHOUT ROWID;
+
+CREATE TABLE topes_cambios (
+    n INTEGER PRIMARY KEY,
+    fecha TEXT NOT NULL,
+    modelo TEXT NOT NULL,
+    antes TEXT NOT NULL,  -- JSON: the user's own caps, by field
+    despues TEXT NOT NULL,
+    deshecho INTEGER NOT NULL DEFAULT 0,
+    es_vuelta INTEGER NOT NULL  -- it is the undoing of another
+);
+
+-- Findings that the user has put aside, and how bad each was then.
+CREATE TABLE hallazgos_apartados (
+    tipo TEXT, sujeto TEXT, gravedad REAL NOT NULL, PRIMARY KEY (tipo, sujeto)
 ) WITHOUT ROWID;
 
 -- Each copy of harness.py, as last seen in good order.

@@ -1,0 +1,1 @@
+"""Presupuestos: sliders over the recorded turns, and the trade-off curve."""
