@@ -14,7 +14,7 @@ from gui.carril import Carril
 from gui.filtros import Filtros
 from gui.importacion import Importacion
 from gui.menu import Menu
-from gui.paginas.ajustes import Ajustes
+from gui.paginas.ajustes.pagina import Ajustes
 from gui.paginas.calificar import Calificar
 from gui.paginas.comparar import Comparar
 from gui.paginas.conversar.pagina import Conversar

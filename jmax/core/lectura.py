@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from jmax.core.turno import Paso, Turno
 
 
@@ -100,6 +102,14 @@ def intentos(turno: Turno) -> Iterator[tuple[int, str, bool]]:
         else:
             avanzo = pasos[i + 1].ok and not _repite(pasos[i + 1], paso)
         yield i, paso.peldano, avanzo
+
+
+def sin_texto(turno: Turno) -> Turno:
+    """A copy with no conversation, arguments, results or raw errors, that counts the same."""
+    pasos = [replace(p, argumentos=None, resultado=None, error=None) for p in turno.pasos]
+    for i, _peldano, avanzo in intentos(turno):  # which was told by comparing those texts
+        pasos[i].avanzo = avanzo
+    return replace(turno, pasos=pasos, pregunta=None, respuesta=None)
 
 
 def _repite(paso: Paso, anterior: Paso) -> bool:

@@ -52,18 +52,24 @@ class Sumas:
         self._grupos: dict[tuple[str, str, str], int] = {}
         self._filas: dict[Tabla, _Filas] = defaultdict(lambda: defaultdict(list))
 
-    def turno(self, turno: Turno, dia: int | None, casos: Sequence[lectura.Caso]) -> None:
+    def turno(
+        self,
+        turno: Turno,
+        dia: int | None,
+        casos: Sequence[lectura.Caso],
+        estrellas: int | None = None,
+    ) -> None:
         dia = dia or SIEMPRE
         grupo = self._grupo(turno.modelo, turno.donde, turno.origen)
         pasos, micros = turno.pasos, round((turno.segundos or 0) * MICROS)
-        puntos = puntaje.del_turno(bool(turno.cumplio), len(pasos), turno.segundos, None).total
+        puntos = puntaje.del_turno(bool(turno.cumplio), len(pasos), turno.segundos, estrellas).total
         self._filas[TURNOS][dia, grupo].append(
             (
                 *(1, bool(turno.cumplio), len(pasos), len(pasos) ** 2),
                 *(micros, turno.segundos is not None),
                 *(bool(turno.agotado), corte_de(turno.agotado) == "silencio"),
                 *(turno.tokens or 0, 0 if turno.cumplio else micros, (micros / MICROS) ** 2),
-                *(0, 0, puntos**2),
+                *(estrellas is not None, estrellas or 0, puntos**2),
             )
         )
         herramientas, firmas = self._filas[HERRAMIENTAS], self._filas[FIRMAS]
@@ -97,6 +103,27 @@ class Sumas:
         self._filas[TURNOS][dia or SIEMPRE, self._grupo(*grupo)].append(sin_cambio + cambio)
 
     def guardar(self) -> None:
+        self._aplicar("+")
+
+    def restar(self) -> None:
+        """Take off what was gathered. A row or a group that is left with nothing goes."""
+        for tabla, claves in self._aplicar("-").items():
+            columnas = ("periodo", "grupo", *tabla.claves)
+            self._con.executemany(
+                f"DELETE FROM {tabla.nombre} WHERE {' AND '.join(f'{c} = ?' for c in columnas)}"
+                f" AND {tabla.cifras[0]} = 0 AND {tabla.cifras[1]} = 0",
+                claves,
+            )
+        self._con.executemany(
+            "DELETE FROM grupos WHERE grupo = ?1 AND NOT EXISTS"
+            f" (SELECT 1 FROM suma_turnos WHERE periodo = {SIEMPRE} AND grupo = ?1)",
+            [(grupo,) for grupo in self._grupos.values()],
+        )
+        self._grupos.clear()
+
+    def _aplicar(self, signo: str) -> dict[Tabla, list[tuple[Any, ...]]]:
+        """Returns the keys of the rows that changed."""
+        tocadas = {}
         for tabla, filas in self._filas.items():
             por_dia = _sumadas(filas)
             por_mes = _agrupadas(por_dia, 100)
@@ -104,12 +131,14 @@ class Sumas:
             # An undated turn is only in the total, which the other two hold again as period 0.
             todas = por_dia | por_mes | totales
             huecos = ", ".join("?" * (2 + len(tabla.claves) + len(tabla.cifras)))
-            suma = ", ".join(f"{cifra} = {cifra} + excluded.{cifra}" for cifra in tabla.cifras)
+            suma = ", ".join(f"{c} = {c} {signo} excluded.{c}" for c in tabla.cifras)
             self._con.executemany(
                 f"INSERT INTO {tabla.nombre} VALUES ({huecos}) ON CONFLICT DO UPDATE SET {suma}",
                 [clave + cifras for clave, cifras in todas.items()],
             )
+            tocadas[tabla] = list(todas)
         self._filas.clear()
+        return tocadas
 
     def _grupo(self, modelo: str, donde: str | None, origen: str) -> int:
         clave = (modelo, donde or "", origen)

@@ -1,11 +1,11 @@
-"""Storing turns and their steps, reading one back, and rating it."""
+"""Storing turns and their steps, reading them back, taking them out, and rating one."""
 
 import json
 import struct
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from msgspec import convert
 from msgspec.structs import astuple
 
 from jmax.almacen.apertura import abrir
@@ -31,6 +31,16 @@ class _Sitio(NamedTuple):
     orden: int
     dia: int | None
     huella: bytes | None = None
+
+
+class Guardado(NamedTuple):
+    """A turn as it is read back."""
+
+    turno: Turno
+    n: int
+    orden: int
+    dia: int | None
+    estrellas: int | None
 
 
 def guardar(con: Conexion, turnos: Sequence[tuple[Turno, bytes]]) -> None:
@@ -151,18 +161,55 @@ def _contar(con: Conexion, sitios: Sequence[_Sitio]) -> None:
 
 def leer(con: Conexion, n: int) -> Turno:
     """The turn in row `n`, with its steps."""
-    consulta = con.execute(
-        "SELECT *, chat_id AS chat FROM traza_turnos LEFT JOIN traza_textos ON turno = n"
-        " WHERE n = ?",
-        (n,),
+    for guardado in leer_varios(con, [n]):
+        return guardado.turno
+    raise ErrorJmax(_("Ese turno se ha borrado."))
+
+
+def leer_varios(con: Conexion, numeros: Sequence[int]) -> list[Guardado]:
+    """The turns in these rows that exist, by row number."""
+    lista = (json.dumps(numeros),)
+    en_la_lista = "IN (SELECT value FROM json_each(?))"
+    pasos: dict[int, list[Paso]] = defaultdict(list)
+    for n, _posicion, herramienta, ok, *resto, avanzo in con.execute(
+        f"SELECT * FROM traza_pasos WHERE turno {en_la_lista} ORDER BY turno, n", lista
+    ):
+        paso = Paso(herramienta, bool(ok), *resto)
+        paso.avanzo = None if avanzo is None else bool(avanzo)
+        pasos[n].append(paso)
+    guardados = []
+    for n, orden, dia, estrellas, *campos in con.execute(
+        "SELECT n, orden, dia, estrellas, id, origen, modelo, chat_id, respuesta_id, pasos,"
+        " cumplio, donde, inicio, segundos, silencio, tokens, agotado, interrumpido, pregunta,"
+        f" respuesta FROM traza_turnos LEFT JOIN traza_textos ON turno = n WHERE n {en_la_lista}"
+        " ORDER BY n",
+        lista,
+    ):
+        t = Turno(*campos)
+        t.pasos, t.inicio, t.interrumpido = pasos[n], de_micros(campos[8]), bool(t.interrumpido)
+        t.cumplio = None if t.cumplio is None else bool(t.cumplio)
+        guardados.append(Guardado(t, n, orden, dia, estrellas))
+    return guardados
+
+
+def quitar(con: Conexion, numeros: Sequence[int]) -> None:
+    """Take finished turns out of the tables, the roll-ups and the search.
+
+    Their ratings stay, unlinked, and so reach a turn that is stored again with the same ids.
+    """
+    guardados = [g for g in leer_varios(con, numeros) if g.turno.cumplio is not None]
+    sumas = Sumas(con)
+    for g in guardados:
+        sumas.turno(g.turno, g.dia, lectura.casos(g.turno), g.estrellas)
+    sumas.restar()
+    con.executemany(
+        "UPDATE OR REPLACE calificaciones SET turno = NULL"
+        " WHERE chat_id = ? AND respuesta_id = ? AND turno = ?",
+        [(g.turno.chat, g.turno.respuesta_id, g.n) for g in guardados if g.estrellas],
     )
-    campos = dict(zip([c[0] for c in consulta.description], consulta.fetchone(), strict=True))
-    campos["inicio"] = de_micros(campos["inicio"])
-    campos["pasos"] = [
-        dict(zip(Paso.__struct_fields__, fila[2:], strict=True))
-        for fila in con.execute("SELECT * FROM traza_pasos WHERE turno = ? ORDER BY n", (n,))
-    ]
-    return convert(campos, Turno, strict=False)
+    con.executemany("DELETE FROM busqueda WHERE rowid = ?", sorted((g.orden,) for g in guardados))
+    for tabla in ("traza_pasos WHERE turno", "traza_textos WHERE turno", "traza_turnos WHERE n"):
+        con.executemany(f"DELETE FROM {tabla} = ?", [(g.n,) for g in guardados])
 
 
 def calificar(

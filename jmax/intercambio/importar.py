@@ -1,8 +1,9 @@
-"""Importing turn files: check everything first, then commit in short batches."""
+"""Importing turns: check everything first, then commit in short batches."""
 
 import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from hashlib import blake2b
 from itertools import islice
 from pathlib import Path
@@ -34,6 +35,13 @@ class Avance(NamedTuple):
         if self.total is None:
             return _("Comprobando… {n} turnos", n=self.hechos)
         return _("Guardando… {n} de {total} turnos", n=self.hechos, total=self.total)
+
+
+class Fuente(NamedTuple):
+    """Somewhere to read turns from. It is read twice, and gives the same turns each time."""
+
+    nombre: str
+    leer: Callable[[], Iterator[lineas.Leida]]
 
 
 class Cancelada(Exception):
@@ -89,7 +97,7 @@ class _Entrante(NamedTuple):
 
 def importar(
     base: Base,
-    rutas: Sequence[Path],
+    de: Sequence[Path | Fuente],
     origen: str | None = None,
     al_avanzar: Callable[[Avance], None] = lambda _avance: None,
 ) -> Informe:
@@ -100,11 +108,12 @@ def importar(
             raise ErrorJmax(
                 _("El origen necesita un nombre, y «local» es el de lo grabado en este equipo.")
             )
+    fuentes = [Fuente(str(f), partial(lineas.leer, f)) if isinstance(f, Path) else f for f in de]
     informe = Informe()
     try:
-        cuentas = _comprobar(rutas, al_avanzar)
+        cuentas = _comprobar(fuentes, al_avanzar)
         informe.total = sum(cuentas)
-        for lote in _lotes(rutas, cuentas, origen):
+        for lote in _lotes(fuentes, cuentas, origen):
             al_avanzar(Avance(informe.nuevos + informe.repetidos, informe.total))
             _guardar(base, lote, informe)
     except (Cancelada, KeyboardInterrupt):
@@ -115,29 +124,29 @@ def importar(
     return informe
 
 
-def _comprobar(rutas: Sequence[Path], al_avanzar: Callable[[Avance], None]) -> list[int]:
+def _comprobar(fuentes: Sequence[Fuente], al_avanzar: Callable[[Avance], None]) -> list[int]:
     cuentas: list[int] = []
-    for ruta in rutas:
+    for fuente in fuentes:
         cuenta = 0
-        for cuenta, _leida in enumerate(lineas.leer(ruta), 1):
+        for cuenta, _leida in enumerate(fuente.leer(), 1):
             if cuenta % _TURNOS_POR_LOTE == 1:
                 al_avanzar(Avance(sum(cuentas) + cuenta, None))
         if not cuenta:
-            raise ErrorJmax(_("{ruta} no contiene ningún turno.", ruta=ruta))
+            raise ErrorJmax(_("{ruta} no contiene ningún turno.", ruta=fuente.nombre))
         cuentas.append(cuenta)
     return cuentas
 
 
 def _lotes(
-    rutas: Sequence[Path], cuentas: Sequence[int], origen: str | None
+    fuentes: Sequence[Fuente], cuentas: Sequence[int], origen: str | None
 ) -> Iterator[list[_Entrante]]:
     """Batches ready to store. This work happens outside the write lock."""
     lote: list[_Entrante] = []
     peso = 0
-    for ruta, cuenta in zip(rutas, cuentas, strict=True):
+    for fuente, cuenta in zip(fuentes, cuentas, strict=True):
         leidos = 0
         # A file that is still being written is taken as far as it was checked.
-        for linea, caracteres in islice(lineas.leer(ruta), cuenta):
+        for linea, caracteres in islice(fuente.leer(), cuenta):
             leidos += 1
             lote.append(_entrante(linea, origen))
             peso += caracteres
@@ -145,7 +154,7 @@ def _lotes(
                 yield lote
                 lote, peso = [], 0
         if leidos < cuenta:
-            raise ErrorJmax(_("{ruta} ha cambiado mientras se importaba.", ruta=ruta))
+            raise ErrorJmax(_("{ruta} ha cambiado mientras se importaba.", ruta=fuente.nombre))
     if lote:
         yield lote
 

@@ -154,6 +154,9 @@ CREATE TABLE hallazgos_apartados (
     tipo TEXT, sujeto TEXT, gravedad REAL NOT NULL, PRIMARY KEY (tipo, sujeto)
 ) WITHOUT ROWID;
 
+-- Small things to remember that belong with these data, as JSON.
+CREATE TABLE notas (clave TEXT PRIMARY KEY, valor TEXT NOT NULL);
+
 -- Each copy of harness.py, as last seen in good order.
 CREATE TABLE harness_visto (
     ruta TEXT PRIMARY KEY, instalacion TEXT, de_serie BLOB NOT NULL, contenido BLOB NOT NULL

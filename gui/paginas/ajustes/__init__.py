@@ -1,0 +1,1 @@
+"""The Ajustes page and its cards."""
