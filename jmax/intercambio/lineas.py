@@ -54,6 +54,7 @@ class Linea(Struct, gc=False):
     silencio: Segundos | None = None
     tokens: Cuenta | None = None
     agotado: _Corto | None = None
+    interrumpido: bool | None = None
     chat: _Corto | int | None = None
     respuesta_id: _Corto | int | None = None
     pregunta: str | None = None
@@ -123,6 +124,7 @@ class Linea(Struct, gc=False):
             silencio=self.silencio,
             tokens=self.tokens,
             agotado=self.agotado or None,
+            interrumpido=bool(self.interrumpido),
             pregunta=self.pregunta,
             respuesta=self.respuesta,
         )
