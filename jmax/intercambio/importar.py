@@ -3,20 +3,16 @@
 import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
-from hashlib import blake2b
-from itertools import islice
+from itertools import islice, starmap
 from pathlib import Path
 from typing import NamedTuple
-
-import msgspec
 
 from jmax.almacen.base import Base
 from jmax.core import calificaciones, traza
 from jmax.core.turno import MAX_NOMBRE, ORIGEN_LOCAL, Turno, guardable
 from jmax.errores import ErrorJmax
 from jmax.idioma import _, plural
-from jmax.intercambio import lineas
+from jmax.intercambio import formatos, lineas
 
 ORIGEN_POR_DEFECTO = "importado"
 # A batch holds the write lock for about a tenth of a second.
@@ -108,9 +104,12 @@ def importar(
             raise ErrorJmax(
                 _("El origen necesita un nombre, y «local» es el de lo grabado en este equipo.")
             )
-    fuentes = [Fuente(str(f), partial(lineas.leer, f)) if isinstance(f, Path) else f for f in de]
     informe = Informe()
     try:
+        lectores = formatos.lectores(
+            [f for f in de if isinstance(f, Path)], lambda n: al_avanzar(Avance(n, None))
+        )
+        fuentes = [*starmap(Fuente, lectores), *(f for f in de if not isinstance(f, Path))]
         cuentas = _comprobar(fuentes, al_avanzar)
         informe.total = sum(cuentas)
         for lote in _lotes(fuentes, cuentas, origen):
@@ -162,10 +161,9 @@ def _lotes(
 def _entrante(linea: lineas.Linea, origen: str | None) -> _Entrante:
     origen = origen or (linea.origen or "").strip()
     turno = linea.turno(ORIGEN_POR_DEFECTO if origen.lower() in ("", ORIGEN_LOCAL) else origen)
-    contenido = msgspec.msgpack.encode((turno, linea.estrellas, linea.comentario))
+    huella = lineas.huella(turno, linea.estrellas, linea.comentario)
     for paso in turno.pasos:
         paso.preparar()
-    huella = blake2b(contenido, digest_size=8).digest()
     return _Entrante(turno, huella, linea.estrellas, linea.comentario)
 
 

@@ -1,11 +1,9 @@
 """Reading turn files: JSON Lines, plain or gzipped, one turn a line."""
 
-import gzip
 import io
-import re
-import zlib
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from hashlib import blake2b
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -16,12 +14,13 @@ from jmax.core.filtro import PRIMER_DIA, ULTIMO_DIA
 from jmax.core.turno import MAX_NOMBRE, MAX_PISTA, Cuenta, Donde, Nombre, Paso, Segundos, Turno
 from jmax.errores import ErrorJmax
 from jmax.idioma import _
+from jmax.intercambio import documentos
+from jmax.intercambio.mensajes import como_texto
 
 MAX_LINEA = 16_000_000  # characters
 
 _Corto = Annotated[str, Meta(max_length=MAX_NOMBRE)]
 _LUGARES: dict[str, Donde | None] = {"local": "local", "nube": "nube", "cloud": "nube", "": None}
-_ESCAPES = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f]\w\w)", re.I)
 
 
 class _Paso(Struct, gc=False):
@@ -95,9 +94,9 @@ class Linea(Struct, gc=False):
             Paso(
                 p.herramienta,
                 not p.error if p.ok is None else p.ok,
-                _texto(p.argumentos),
-                _texto(p.resultado),
-                _texto(p.error),
+                como_texto(p.argumentos),
+                como_texto(p.resultado),
+                como_texto(p.error),
                 p.firma,
                 p.segundos,
                 p.fin,
@@ -135,36 +134,30 @@ class Leida(NamedTuple):
     caracteres: int
 
 
-_decodificar = msgspec.json.Decoder(Linea, strict=False).decode
+def linea_de(turno: Turno) -> Linea:
+    """A finished turn, for a reader that builds whole ones."""
+    return msgspec.convert(msgspec.to_builtins(turno), Linea)
 
 
-def _texto(valor: object) -> str | None:
-    return valor if valor is None or isinstance(valor, str) else msgspec.json.encode(valor).decode()
+def huella(turno: Turno, estrellas: int | None = None, comentario: str | None = None) -> bytes:
+    """What tells a turn that comes again from another with the same id."""
+    return blake2b(msgspec.msgpack.encode((turno, estrellas, comentario)), digest_size=8).digest()
+
+
+_decodificador = msgspec.json.Decoder(Linea, strict=False)
 
 
 def leer(ruta: Path) -> Iterator[Leida]:
     """Each turn of the file, checked. A bad line raises with its number and cause."""
     numero = 0
-    try:
-        if ruta.exists() and not ruta.is_file():
-            raise ErrorJmax(_("{ruta} no es un archivo.", ruta=ruta))
-        with ruta.open("rb") as crudo:
-            flujo = gzip.GzipFile(fileobj=crudo) if crudo.peek(2)[:2] == b"\x1f\x8b" else crudo
-            with io.TextIOWrapper(flujo, "utf-8", "surrogateescape") as archivo:
-                while texto := archivo.readline(MAX_LINEA + 1):
-                    numero += 1
-                    if linea := _linea(texto, ruta, numero):
-                        yield Leida(linea, len(texto))
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise ErrorJmax(
-            _("{ruta}: el gzip está cortado o dañado tras la línea {n}.", ruta=ruta, n=numero)
-        ) from error
-    except FileNotFoundError as error:
-        raise ErrorJmax(_("No existe el archivo {ruta}.", ruta=ruta)) from error
-    except OSError as error:
-        raise ErrorJmax(
-            _("No se puede leer {ruta} ({causa}).", ruta=ruta, causa=error.strerror)
-        ) from error
+    with (
+        documentos.abrir(ruta) as flujo,
+        io.TextIOWrapper(flujo, "utf-8", "surrogateescape") as archivo,
+    ):
+        while texto := archivo.readline(MAX_LINEA + 1):
+            numero += 1
+            if linea := _linea(texto, ruta, numero):
+                yield Leida(linea, len(texto))
 
 
 def _linea(texto: str, ruta: Path, numero: int) -> Linea | None:
@@ -176,33 +169,18 @@ def _linea(texto: str, ruta: Path, numero: int) -> Linea | None:
         # Files joined end to end carry a byte order mark each.
         if not (texto := texto.lstrip("\ufeff").strip()):
             return None
-        try:
-            linea = _decodificar(texto)
-        except msgspec.DecodeError:
-            # Cutting a text in the middle of an emoji leaves half of it, which is valid JSON.
-            linea = _decodificar(_ESCAPES.sub(lambda m: r"\ufffd" if m[1] else m[0], texto))
+        linea = documentos.decodificar(_decodificador, texto.encode())
         linea.comienzo()
         linea.lugar()
-    except (ErrorJmax, msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise ErrorJmax(
-            _("{ruta}, línea {n}: {causa}.", ruta=ruta, n=numero, causa=_causa(error, texto))
-        ) from error
+    except documentos.FALLOS as error:
+        raise documentos.en_la_linea(ruta, numero, _causa(error, texto)) from error
     return linea
 
 
 def _causa(error: Exception, texto: str) -> str:
-    if isinstance(error, ErrorJmax):
-        return str(error)
-    if isinstance(error, UnicodeError) or "\0" in texto:
-        return _("no es texto en UTF-8; guarda el archivo con esa codificación")
-    if isinstance(error, RecursionError):
-        return _("el JSON tiene demasiados niveles")
-    if not texto.startswith("{") or texto == "{":
-        return _("se esperaba un turno entero en cada línea, como un objeto JSON entre llaves")
-    if not isinstance(error, msgspec.ValidationError):
-        return _("no es JSON válido ({detalle})", detalle=error)
-    detalle, _en, campo = str(error).partition(" - at `$.")
-    campo = campo.rstrip("`")
-    if falta := re.search(r"missing required field `(\w+)`", detalle):
-        return _("falta «{campo}»", campo=".".join(filter(None, (campo, falta[1]))))
-    return _("el valor de «{campo}» no vale ({detalle})", campo=campo, detalle=detalle)
+    if isinstance(error, msgspec.DecodeError):
+        if "\0" in texto:
+            return documentos.causa(UnicodeError())
+        if not texto.startswith("{") or texto == "{":
+            return _("se esperaba un turno entero en cada línea, como un objeto JSON entre llaves")
+    return documentos.causa(error)

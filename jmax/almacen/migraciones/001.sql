@@ -131,6 +131,22 @@ CREATE TABLE suma_peldanos (
     PRIMARY KEY (periodo, grupo, peldano)
 ) WITHOUT ROWID;
 
+-- OpenTelemetry spans whose trace is not a turn yet: a row for those that came together.
+CREATE TABLE tramos_en_espera (
+    traza TEXT NOT NULL,
+    llegada REAL NOT NULL,  -- seconds since 1970
+    de_agente INTEGER NOT NULL,  -- one of them is an agent's, a model's or a tool's
+    con_raiz INTEGER NOT NULL,  -- one of them has no parent in its process
+    cuantos INTEGER NOT NULL,
+    tramos BLOB NOT NULL  -- MessagePack
+);
+CREATE INDEX tramos_por_traza ON tramos_en_espera (traza, llegada, de_agente, con_raiz, cuantos);
+-- The spans of a received turn, without their text, so that a late one can join them.
+CREATE TABLE tramos_recibidos (turno INTEGER PRIMARY KEY, tramos BLOB NOT NULL);
+CREATE TRIGGER turno_borrado AFTER DELETE ON traza_turnos BEGIN
+    DELETE FROM tramos_recibidos WHERE turno = old.n;
+END;
+
 -- The sources that the live harness learns from.
 CREATE TABLE origenes_vivos (origen TEXT PRIMARY KEY) WITHOUT ROWID;
 INSERT INTO origenes_vivos VALUES ('local');

@@ -1,0 +1,1 @@
+"""OpenTelemetry traces as turns, from a socket or from a file."""
