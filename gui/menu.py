@@ -1,12 +1,11 @@
 """The menu bar."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenuBar
 
-from gui.paginas.pagina import Pagina
 from gui.tema import TEMAS, aspecto
 from jmax.almacen.ajustes import Tema
 from jmax.idioma import _
@@ -17,8 +16,8 @@ Accion = Callable[[], object]
 class Menu(QMenuBar):
     def __init__(
         self,
-        paginas: Sequence[Pagina],
-        ir: Callable[[Pagina], object],
+        paginas: Mapping[str, str],
+        ir: Callable[[str], object],
         elegir_tema: Callable[[Tema], object],
         *,
         importar: Accion,
@@ -36,8 +35,8 @@ class Menu(QMenuBar):
         archivo.addAction(_("Ver la demo"), demo)
         archivo.addSeparator()
         _con_atajo(archivo.addAction(_("Salir"), salir), "Ctrl+Q")
-        for n, pagina in enumerate(paginas, 1):
-            _con_atajo(ver.addAction(_(pagina.titulo), partial(ir, pagina)), f"Ctrl+{n}")
+        for n, (nombre, titulo) in enumerate(paginas.items(), 1):
+            _con_atajo(ver.addAction(_(titulo), partial(ir, nombre)), f"Ctrl+{n}")
         _con_atajo(ver.addAction(_("Buscar"), buscar), "Ctrl+F")
         ver.addSeparator()
         grupo = QActionGroup(self)
