@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QSize
 from PySide6.QtWidgets import QApplication
 
+from gui.paginas.conjunto import TITULOS
 from gui.ventana import Ventana
 from jmax.errores import ErrorJmax
 from jmax.idioma import _
@@ -28,10 +29,10 @@ def capturar(ventana: Ventana, carpeta: Path) -> None:
     esperar(ventana)
     if ventana.error:
         raise ventana.error
-    for pagina in ventana.paginas:
-        ventana.ir(pagina)
+    for pagina in TITULOS:
+        ventana.navegacion.ir(pagina)
         esperar(ventana)
-        ruta = carpeta / f"{pagina.nombre}.png"
+        ruta = carpeta / f"{pagina}.png"
         with suppress(OSError):  # saving fails next, and says so
             carpeta.mkdir(parents=True, exist_ok=True)
         if not ventana.grab().save(str(ruta)):

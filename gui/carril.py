@@ -1,31 +1,24 @@
 """The navigation rail."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton, QWidget
 
-from gui.paginas.pagina import Pagina
+from gui.paginas.conjunto import TITULOS
 from gui.piezas.basicas import ELASTICO, HUECO, Rotulo, boton, columna, fila
 from gui.tema import aspecto
 from jmax.idioma import _
 
 
 class Carril(QWidget):
-    def __init__(
-        self,
-        paginas: Sequence[Pagina],
-        ir: Callable[[Pagina], object],
-        importar: Callable[[], object],
-    ) -> None:
+    def __init__(self, ir: Callable[[str], object], importar: Callable[[], object]) -> None:
         super().__init__()
         self.setFixedWidth(160)
         self.botones: dict[str, QPushButton] = {}
-        for n, pagina in enumerate(paginas, 1):
-            uno = self._boton(pagina.nombre, _(pagina.titulo), partial(ir, pagina), f"Ctrl+{n}")
-            uno.setCheckable(True)
-            pagina.atencion.connect(partial(_avisar, uno, uno.text()))
+        for n, (nombre, titulo) in enumerate(TITULOS.items(), 1):
+            self._boton(nombre, _(titulo), partial(ir, nombre), f"Ctrl+{n}").setCheckable(True)
         de_pagina = list(self.botones.values())
         logo = QLabel()
         logo.setPixmap(QApplication.windowIcon().pixmap(24, 24))
@@ -48,14 +41,14 @@ class Carril(QWidget):
     def al_pie(self, pieza: QWidget) -> None:
         self._caja.insertWidget(self._caja.count() - 1, pieza)
 
-    def marcar(self, pagina: Pagina) -> None:
+    def marcar(self, pagina: str) -> None:
         for nombre, uno in self.botones.items():
-            uno.setChecked(nombre == pagina.nombre)
+            uno.setChecked(nombre == pagina)
+
+    def avisar(self, pagina: str, espera: bool) -> None:
+        """Show that a page is waiting for the user, or no longer is."""
+        self.botones[pagina].setText(f"  {_(TITULOS[pagina])}" + " ⚠" * espera)
 
     def _pintar(self) -> None:
         for nombre, uno in self.botones.items():
             uno.setIcon(aspecto().icono(nombre))
-
-
-def _avisar(uno: QPushButton, texto: str, espera: bool) -> None:
-    uno.setText(f"{texto} ⚠" if espera else texto)

@@ -5,26 +5,32 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from threading import Event
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from gui.diario import fallo_inesperado
-from jmax.agente import Opciones
+from gui.tema import aspecto
 from jmax.almacen import ajustes
 from jmax.almacen.apertura import abrir
 from jmax.almacen.base import Base, Conexion
-from jmax.almacen.fallos import BaseBloqueada
+from jmax.almacen.conexion import Detenido
+from jmax.almacen.fallos import BaseBloqueada, BaseDanada
 from jmax.almacen.rutas import casa, ruta_de_la_base
 from jmax.core import anteriores, calificaciones
 from jmax.core.archivo import Archivo
+from jmax.core.guardia import Guardia, sin_copia
 from jmax.core.lugar import Lugar
 from jmax.core.promocion import Fijas, Promotor
 from jmax.core.registro import cerrar_interrumpidos
 from jmax.errores import ErrorJmax
 from jmax.tablero.secciones import Catalogo, catalogo
 
+if TYPE_CHECKING:
+    from jmax.agente import Opciones
+
 SONDEO_MS = 400
+DEMORA_DE_LA_COPIA = 10.0  # seconds, so that it does not slow the first look
 _TRABAJOS_LARGOS = 4
 _T = TypeVar("_T")
 _registro = logging.getLogger(__name__)
@@ -42,10 +48,14 @@ class Sesion(QObject):
     """One thread reads, one writes, and long jobs have their own, so none waits for another."""
 
     abierta = Signal()
+    cerrando = Signal()  # whatever holds the database open must let go of it now
     no_abre = Signal(object)  # the ErrorJmax
     cambio = Signal()  # the data or the hints are not what they were
+    danada = Signal()  # the open database has turned out to be damaged
     fallo = Signal(str)
     aviso = Signal(str)
+    en_marcha = Signal(str)  # a long job has begun
+    noticia = Signal(str)  # something that the user asked for is done
     _hecho = Signal(object)
 
     def __init__(self, *, repo: bool = False, padre: QObject | None = None) -> None:
@@ -60,7 +70,7 @@ class Sesion(QObject):
         self._lector, self._escritor = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._otros = ThreadPoolExecutor(_TRABAJOS_LARGOS)
         self._recursos = ExitStack()
-        self._lugar: Lugar
+        self.lugar: Lugar
         self._leyendo: Acceso
         self._escribiendo: Acceso
         self._vigentes: dict[str, object] = {}
@@ -90,10 +100,13 @@ class Sesion(QObject):
             else:
                 lugar = Lugar(ruta_de_la_base(repo=self.repo))
             base = self._recursos.enter_context(abrir(lugar.base, clave=lugar.clave))
-            self._lugar = lugar = Lugar(lugar.base, base.clave, lugar.harness)
+            self.lugar = lugar = Lugar(lugar.base, base.clave, lugar.harness)
             vista = abrir(lugar.base, clave=lugar.clave, solo_lectura=True)
             self._leyendo = Acceso(self._recursos.enter_context(vista), lugar)
             self._escribiendo = Acceso(base, lugar)
+            if not demo:
+                guardia = Guardia(base, self._sin_copia, demora=DEMORA_DE_LA_COPIA, paciente=False)
+                self._recursos.enter_context(guardia)
             catalogo(base)  # a damaged file is named now, instead of on each page
             try:
                 _ponerse_al_dia(self._escribiendo)
@@ -109,6 +122,21 @@ class Sesion(QObject):
                 self.aviso.emit("\n".join(avisos))
 
         self._lanzar(self._escritor, abrir_todo, abierta, self.no_abre.emit)
+
+    def con_todo_cerrado(
+        self,
+        trabajo: Callable[[], _T],
+        al_acabar: Callable[[_T], object],
+        al_fallar: Callable[[ErrorJmax], object],
+    ) -> None:
+        """Close the data, and run a job that replaces them. They stay closed until `abrir`."""
+        self._parar()
+
+        def a_solas() -> _T:
+            self._soltar()
+            return trabajo()
+
+        self._lanzar(self._escritor, a_solas, al_acabar, al_fallar)
 
     def leer(
         self,
@@ -168,17 +196,22 @@ class Sesion(QObject):
             return False
         return True
 
+    def elegir_tema(self, tema: ajustes.Tema) -> None:
+        aspecto().elegir(tema)
+        self.guardar_ajustes(tema=tema)
+
     def aparte(
         self,
         trabajo: Callable[[Lugar, Event], _T],
         al_acabar: Callable[[_T], object],
-        al_fallar: Callable[[ErrorJmax], object],
+        al_fallar: Callable[[ErrorJmax], object] | None = None,
         parar: Event | None = None,
     ) -> None:
         """A long job, which opens what it needs. It must end soon after its event is set."""
         if not self.lista:
             return
-        lugar, parar = self._lugar, parar or Event()
+        lugar, parar = self.lugar, parar or Event()
+        al_fallar = al_fallar or self._avisar_del_fallo
 
         def hecho(resultado: _T) -> None:
             al_acabar(resultado)
@@ -233,6 +266,7 @@ class Sesion(QObject):
             hilo.shutdown()
 
     def _parar(self) -> None:
+        self.cerrando.emit()
         self.lista = False
         self._epoca += 1
         self._reloj.stop()
@@ -246,7 +280,15 @@ class Sesion(QObject):
         self._recursos.close()
 
     def _avisar_del_fallo(self, error: ErrorJmax) -> None:
+        if isinstance(error, BaseDanada):
+            self.danada.emit()
         self.fallo.emit(str(error))
+
+    def _sin_copia(self, error: ErrorJmax) -> None:
+        """Called on the guard's thread; the signals cross to the window's."""
+        if isinstance(error, BaseDanada):
+            self.danada.emit()
+        self.aviso.emit(sin_copia(error))
 
     def _lanzar(
         self,
@@ -262,6 +304,8 @@ class Sesion(QObject):
                 self._hecho.emit((epoca, al_acabar, trabajo()))
             except ErrorJmax as error:
                 self._hecho.emit((epoca, al_fallar, error))
+            except Detenido:
+                self._hecho.emit((epoca, lambda _nada: None, None))
             except Exception as error:
                 _registro.exception("unexpected failure in a background job")
                 self._hecho.emit((epoca, al_fallar, fallo_inesperado(error)))

@@ -86,6 +86,7 @@ class Trazo:
 
 
 class Aspecto(QObject):
+    eleccion = Signal()  # of a theme, which may have the colours of the one before
     cambiado = Signal()
 
     def __init__(self) -> None:
@@ -104,6 +105,7 @@ class Aspecto(QObject):
         esquemas = {"claro": Qt.ColorScheme.Light, "oscuro": Qt.ColorScheme.Dark}
         QApplication.styleHints().setColorScheme(esquemas.get(tema, Qt.ColorScheme.Unknown))
         self._aplicar()
+        self.eleccion.emit()
 
     def _aplicar(self) -> None:
         del_sistema = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark

@@ -1,4 +1,4 @@
-"""The main window: it lays out the rail, the filter bar and the pages, and routes between them."""
+"""The main window: it lays out the rail, the filter bar and the page in view."""
 
 from datetime import date
 from functools import partial
@@ -6,25 +6,17 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from gui import informe
 from gui.ayuda import Ayuda
 from gui.carril import Carril
 from gui.filtros import Filtros
 from gui.importacion import Importacion
 from gui.menu import Menu
-from gui.paginas.ajustes.pagina import Ajustes
-from gui.paginas.calificar import Calificar
-from gui.paginas.comparar import Comparar
-from gui.paginas.conversar.pagina import Conversar
-from gui.paginas.herramientas import Herramientas
-from gui.paginas.pagina import Destino, Pagina
-from gui.paginas.pistas.pagina import Pistas
+from gui.navegacion import Navegacion
+from gui.paginas.conjunto import TITULOS
+from gui.paginas.pagina import Pagina
 from gui.paginas.portada import Portada
-from gui.paginas.presupuestos.pagina import Presupuestos
-from gui.paginas.resumen.pagina import Resumen
-from gui.paginas.turnos.pagina import Turnos
 from gui.piezas.banda import Banda
 from gui.piezas.basicas import (
     ELASTICO,
@@ -38,17 +30,16 @@ from gui.piezas.basicas import (
     envolver,
     fila,
 )
-from gui.piezas.dialogos import pedir_carpeta, pedir_destino
+from gui.piezas.dialogos import confirmar, pedir_carpeta, pedir_destino
+from gui.recuperacion import Sugerencia
 from gui.sesion import Sesion
 from gui.tema import aspecto
 from jmax.almacen import ajustes
-from jmax.almacen.fallos import BaseAjena
+from jmax.almacen.fallos import BaseAjena, BaseDanada, FalloDeClave
 from jmax.almacen.rutas import casa
 from jmax.errores import ErrorJmax
 from jmax.idioma import _
-from jmax.tablero.hallazgos import Hallazgo
 from jmax.tablero.semana import Semana, semana
-from jmax.tablero.turnos import Busqueda
 
 TITULO = "JMAX Panel"
 
@@ -63,30 +54,32 @@ class Ventana(QMainWindow):
         self._a_la_vista: Pagina | None = None
         self._con_datos = False  # the first read of what is open has arrived
         self.sesion = sesion = Sesion(repo=repo, padre=self)
-        self.resumen, self.turnos = Resumen(sesion), Turnos(sesion)
-        self.herramientas, self.pistas = Herramientas(sesion), Pistas(sesion)
-        self.conversar = Conversar(sesion)
-        self.presupuestos, self.comparar = Presupuestos(sesion), Comparar(sesion)
-        self.calificar, self.ajustes = Calificar(sesion), Ajustes(sesion)
-        self.paginas: list[Pagina] = [
-            *(self.resumen, self.turnos, self.herramientas, self.pistas, self.presupuestos),
-            *(self.comparar, self.calificar, self.conversar, self.ajustes),
-        ]
-        self.pagina = self.paginas[0]
         self.filtros = Filtros()
+        self.navegacion = ruta = Navegacion(sesion, self.filtros, self._pedir_el_informe)
+        self.paginas = ruta.paginas
         self.importacion = Importacion(sesion)
-        self.mensaje = Banda()
-        self.carril = Carril(self.paginas, self.ir, self.importacion.elegir)
+        self.reparar = boton(_("Restaurar una copia…"), self._restaurar, "enlace")
+        self.mensaje = Banda(self.reparar)
+        self.sugerencia = Sugerencia(sesion) if recordar else Banda()
+        self.carril = Carril(ruta.ir, self.importacion.elegir)
 
         self.ver_demo = boton(_("Ver la demo"), partial(self.abrir, demo=True), "principal")
         self._importar = boton(_("Importar turnos…"), self.importacion.elegir)
         self._preguntar = boton(
-            _("Preguntar a un modelo"), partial(self._ir_con_el_teclado, self.conversar)
+            _("Preguntar a un modelo"), partial(ruta.ir_con_el_teclado, "conversar")
         )
         self._reintentar = boton(_("Volver a intentarlo"), self.abrir)
         self.otra_carpeta = boton(_("Usar otra carpeta…"), self._elegir_otra_carpeta, "principal")
+        self.restaurar = boton(_("Restaurar una copia…"), self._restaurar, "principal")
+        self.con_clave = boton(
+            _("Usar la clave de recuperación…"),
+            partial(self._restaurar, sin_clave=True),
+            "principal",
+        )
+        self.traer = boton(_("Restaurar una copia…"), self._restaurar, "enlace")
         self.portada = Portada(
-            self.otra_carpeta, self.ver_demo, self._importar, self._preguntar, self._reintentar
+            *(self.otra_carpeta, self.restaurar, self.con_clave, self.ver_demo, self._importar),
+            *(self._preguntar, self._reintentar, self.traer),
         )
         self.sello = Rotulo(_("Datos de ejemplo"), "sello")
         self.salir_de_la_demo = boton(_("Salir de la demo"), self.abrir, "enlace")
@@ -94,24 +87,20 @@ class Ventana(QMainWindow):
 
         self._pila = QStackedWidget()
         self._pila.addWidget(self.portada)
-        for pagina in self.paginas:
-            self._pila.addWidget(pagina)
-            pagina.ver_turnos.connect(self.ver_turnos)
-            pagina.editar_pista.connect(self.editar_pista)
         self._titulo = Renglon(estilo="pagina")
         self.explicacion = Banda()
         self.explicar = con_nombre(
             boton("?", self._explicar, ayuda="Shift+F1"), _("Sobre esta página")
         )
         self.menu = Menu(
-            self.paginas,
-            self._ir_con_el_teclado,
-            self.ajustes.elegir_tema,
+            TITULOS,
+            ruta.ir_con_el_teclado,
+            sesion.elegir_tema,
             importar=self.importacion.elegir,
             informe=self._pedir_el_informe,
             demo=partial(self.abrir, demo=True),
             salir=self.close,
-            buscar=self._buscar,
+            buscar=ruta.buscar,
             explicar=self._explicar,
             atajos=self._ver_los_atajos,
         )
@@ -119,15 +108,16 @@ class Ventana(QMainWindow):
 
         self.filtros.cambiado.connect(self._mostrar)
         self.importacion.hecha.connect(self.filtros.mostrar_todo)
-        self.resumen.atender.connect(self._atender)
-        self.resumen.huecos_pedidos.connect(self._ver_los_huecos)
-        self.resumen.comparacion_pedida.connect(self._comparar_con_antes)
-        self.resumen.informe_pedido.connect(self._pedir_el_informe)
+        ruta.creada.connect(self._acoger)
+        ruta.cambiada.connect(self._otra_pagina)
         sesion.abierta.connect(self._recuperar_el_filtro)
         sesion.cambio.connect(self._otros_datos)
         sesion.no_abre.connect(self._no_abre)
         sesion.fallo.connect(partial(self.mensaje.decir, tono="mal"))
         sesion.aviso.connect(partial(self.mensaje.decir, tono="aviso"))
+        sesion.en_marcha.connect(self.mensaje.decir)
+        sesion.noticia.connect(partial(self.mensaje.decir, tono="bien"))
+        sesion.danada.connect(self.reparar.show)
         self.abrir(demo=demo)
         self._pila.setFocus()  # so that no control starts with a focus ring
 
@@ -140,6 +130,7 @@ class Ventana(QMainWindow):
         derecha = columna(
             cabecera,
             self.explicacion,
+            self.sugerencia,
             self.mensaje,
             self.importacion,
             self._pila,
@@ -159,63 +150,38 @@ class Ventana(QMainWindow):
         self.error = None
         self._con_datos = False
         self.mensaje.decir(None)
+        self.reparar.hide()
         self.importacion.olvidar()
         self.sesion.abrir(demo=demo)
-        for pagina in self.paginas:
+        for pagina in self.paginas.creadas.values():
             pagina.olvidar()
         self.setWindowTitle(f"{TITULO} · {self.sello.text()}" if demo else TITULO)
         self.sello.setVisible(demo)
         self.salir_de_la_demo.setVisible(demo)
         self._mostrar()
 
-    def ir(self, pagina: Pagina) -> None:
-        self.pagina = pagina
+    @property
+    def pagina(self) -> Pagina:
+        return self.paginas[self.navegacion.actual]
+
+    def _acoger(self, pagina: Pagina) -> None:
+        self._pila.addWidget(pagina)
+        pagina.atencion.connect(partial(self.carril.avisar, pagina.nombre))
+        if pagina.nombre == "ajustes":
+            self.paginas.ajustes.copias.restaurar_pedido.connect(self._restaurar)
+
+    def _otra_pagina(self) -> None:
         self._mostrar()
-        if not self.carril.botones[pagina.nombre].hasFocus():
+        if not self.carril.botones[self.navegacion.actual].hasFocus():
             self._pila.setFocus()
-
-    def ver_turnos(self, destino: Destino) -> None:
-        self.filtros.acotar(destino.modelo, destino.dias, destino.origen)
-        self.turnos.ir_a(destino)
-        self._ir_con_el_teclado(self.turnos)
-
-    def editar_pista(self, clave: str) -> None:
-        self.pistas.editar(clave)
-        self.ir(self.pistas)
-
-    def _atender(self, hallazgo: Hallazgo) -> None:
-        """Take the user to a finding's next step."""
-        sujeto = hallazgo.sujeto
-        match hallazgo.tipo:
-            case "agotados" | "margen":
-                self.presupuestos.elegir(sujeto)
-                self._ir_con_el_teclado(self.presupuestos)
-            case "cumple" | "pasos_suben":
-                self.filtros.acotar(sujeto, None)
-                self._ir_con_el_teclado(self.herramientas)
-            case "lento":
-                self.ver_turnos(Destino(modelo=sujeto))
-            case "silencio":
-                self.ver_turnos(Destino(Busqueda(resultado="callado"), sujeto))
-            case "donde":
-                self.ir(self.ajustes)
-                self.ajustes.conexion.donde.setFocus()
-            case "hueco" | "promover" | "pista_mala":
-                self.editar_pista(sujeto)
-
-    def _ver_los_huecos(self) -> None:
-        self.pistas.ver_los_huecos()
-        self._ir_con_el_teclado(self.pistas)
-
-    def _comparar_con_antes(self) -> None:
-        self.comparar.ver_los_periodos()
-        self.ir(self.comparar)
 
     def _pedir_el_informe(self) -> None:
         nombre = f"jmax-{date.today()}"
         pedir_destino(self, _("Informe semanal"), nombre, "pdf", self.guardar_el_informe)
 
     def guardar_el_informe(self, ruta: str) -> None:
+        from gui import informe
+
         filtro, fijas = self.filtros.filtro, self.sesion.fijas.pistas
 
         def guardar(vista: Semana) -> None:
@@ -240,14 +206,6 @@ class Ventana(QMainWindow):
             guardado = ajustes.si_se_pueden_leer(casa()).filtro
         self.filtros.recuperar(guardado or ajustes.FiltroGuardado(), self.sesion.catalogo)
 
-    def _ir_con_el_teclado(self, pagina: Pagina) -> None:
-        self.ir(pagina)
-        pagina.enfocar()
-
-    def _buscar(self) -> None:
-        self.ir(self.turnos)
-        self.turnos.buscar()
-
     def _otros_datos(self) -> None:
         self._con_datos = True
         for modelo in self.sesion.catalogo.modelos:  # the most used get the first colours
@@ -262,8 +220,8 @@ class Ventana(QMainWindow):
     def _mostrar(self) -> None:
         hay_turnos = self._con_datos and bool(self.sesion.catalogo.modelos)
         visible = hay_turnos or (self._con_datos and not self.pagina.necesita_turnos)
-        self.carril.marcar(self.pagina)
-        self._titulo.poner(_(self.pagina.titulo))
+        self.carril.marcar(self.navegacion.actual)
+        self._titulo.poner(_(TITULOS[self.navegacion.actual]))
         self.filtros.setVisible(hay_turnos and self.pagina.con_filtro)
         self.menu.importar.setEnabled(self._con_datos)
         self.menu.informe.setEnabled(hay_turnos)
@@ -277,8 +235,14 @@ class Ventana(QMainWindow):
                 self.pagina.al_entrar()
             self.pagina.mostrar(self.filtros.filtro)
         elif self.error:
-            ajena = isinstance(self.error, BaseAjena) and not self.sesion.repo
-            botones = [self.otra_carpeta] * ajena + [self._reintentar]
+            remedios = {
+                self.otra_carpeta: isinstance(self.error, BaseAjena) and not self.sesion.repo,
+                self.restaurar: isinstance(self.error, BaseDanada),
+                self.con_clave: isinstance(self.error, FalloDeClave),
+                self._reintentar: True,
+                self.traer: isinstance(self.error, FalloDeClave),
+            }
+            botones = [uno for uno, sirve in remedios.items() if sirve]
             self.portada.decir(_("No se pueden abrir los datos"), str(self.error), *botones)
         elif self._con_datos:
             texto = _(
@@ -286,11 +250,20 @@ class Ventana(QMainWindow):
                 "tanto, recorre el panel con datos de ejemplo o trae un archivo de turnos: también "
                 "puedes soltarlo sobre esta ventana."
             )
+            botones = [self.ver_demo, self._importar, self._preguntar]
             self.portada.decir(
-                _("Todavía no hay turnos"), texto, self.ver_demo, self._importar, self._preguntar
+                _("Todavía no hay turnos"), texto, *botones, *[self.traer] * (not self.sesion.demo)
             )
         else:
             self.portada.decir(_("Preparando la demo…") if self.sesion.demo else _("Abriendo…"))
+
+    def _restaurar(self, *, sin_clave: bool = False) -> None:
+        from gui.restauracion import Restauracion
+
+        dialogo = Restauracion(self.sesion, self, sin_clave=sin_clave)
+        dialogo.finished.connect(lambda: None if self.sesion.lista else self.abrir())
+        dialogo.hecha.connect(lambda hecha: self.mensaje.decir(str(hecha), "bien"))
+        dialogo.open()
 
     def _elegir_otra_carpeta(self) -> None:
         pedir_carpeta(self, _("Carpeta para la base de datos"), self.usar_carpeta)
@@ -308,7 +281,7 @@ class Ventana(QMainWindow):
         self.importacion.importar(_archivos(evento.mimeData()))
 
     def closeEvent(self, evento: QCloseEvent) -> None:
-        if self.pistas.editor.borradores:
+        if "pistas" in self.paginas.creadas and self.paginas.pistas.editor.borradores:
             evento.ignore()
             self._preguntar_por_los_borradores()
         else:
@@ -318,25 +291,15 @@ class Ventana(QMainWindow):
             self.sesion.cerrar()
 
     def _preguntar_por_los_borradores(self) -> None:
-        claves = ", ".join(clave or _("Nueva pista") for clave in self.pistas.editor.borradores)
-        pregunta = QMessageBox(
-            QMessageBox.Icon.Question,
-            TITULO,
-            _("Hay texto de pistas sin fijar ({claves}). ¿Cerrar y perderlo?", claves=claves),
-            QMessageBox.StandardButton.Discard | QMessageBox.StandardButton.Cancel,
-            self,
-        )
-        pregunta.setTextFormat(Qt.TextFormat.PlainText)
-        pregunta.setDefaultButton(QMessageBox.StandardButton.Cancel)
+        borradores = self.paginas.pistas.editor.borradores
+        claves = ", ".join(clave or _("Nueva pista") for clave in borradores)
+        texto = _("Hay texto de pistas sin fijar ({claves}). ¿Cerrar y perderlo?", claves=claves)
 
-        def contestada(respuesta: int) -> None:
-            pregunta.deleteLater()
-            if respuesta == QMessageBox.StandardButton.Discard:
-                self.pistas.editor.borradores.clear()
-                self.close()
+        def cerrar() -> None:
+            borradores.clear()
+            self.close()
 
-        pregunta.finished.connect(contestada)
-        pregunta.open()
+        confirmar(self, texto, _("Cerrar y perderlo"), cerrar)
 
 
 def _archivos(datos: QMimeData) -> list[Path]:

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 import sqlcipher3
 
+from jmax.almacen.fallos import PAGINA
 from jmax.core.filtro import TODO
 from jmax.evaluacion.falso import Jugada
 from jmax.intercambio.importar import importar
@@ -87,6 +88,28 @@ def desde_fuera(ruta, sql, *valores):
     with closing(sqlcipher3.connect(ruta, isolation_level=None)) as con:
         con.execute(f"PRAGMA key = \"x'{CLAVE}'\"")
         return con.execute(sql, valores).fetchall()
+
+
+def estropear(ruta, tabla):
+    """Flip a byte in a table's first page. Nobody may have the database open."""
+    [(pagina,)] = desde_fuera(ruta, "SELECT rootpage FROM sqlite_schema WHERE name = ?", tabla)
+    contenido = bytearray(ruta.read_bytes())
+    contenido[pagina * PAGINA - 1000] ^= 1
+    ruta.write_bytes(contenido)
+
+
+def descifrado(ruta):
+    """Every page in clear, free ones and unused space too, as the key's holder could read it."""
+    cifras = pytest.importorskip("cryptography.hazmat.primitives.ciphers")
+    diario = Path(f"{ruta}-wal")
+    archivo, marcos = ruta.read_bytes(), diario.read_bytes() if diario.exists() else b""
+    paginas = [archivo[n : n + PAGINA] for n in range(0, len(archivo), PAGINA)]
+    paginas += [marcos[n : n + PAGINA] for n in range(32 + 24, len(marcos), 24 + PAGINA)]
+    aes = cifras.algorithms.AES(bytes.fromhex(CLAVE))
+    return b"".join(  # each page ends in its IV and its seal
+        cifras.Cipher(aes, cifras.modes.CBC(p[-80:-64])).decryptor().update(p[:-80])
+        for p in paginas
+    )
 
 
 def segun_python(harness):

@@ -74,7 +74,6 @@ def _sin_turno() -> Tabla[SinTurno]:
 
 class Calificar(Pagina):
     nombre = "calificar"
-    titulo = marcar("Calificar")
     ayuda = marcar(
         "Un turno puede cumplir y dar una mala respuesta, y eso solo lo sabes tú. Arriba están los "
         "que más aclaran. Pulsa de 1 a 5 y pasa al siguiente: cada estrella sobre o bajo 3 mueve "

@@ -97,7 +97,6 @@ def _lado(filtro: Filtro, *, por_modelo: bool) -> Lado:
 
 class Comparar(Pagina):
     nombre = "comparar"
-    titulo = marcar("Comparar")
     ayuda = marcar(
         "Cada cifra lleva el margen en el que puede estar de verdad. Solo se dice mejor o peor "
         "cuando el azar no lo explica. Que algo mejore tras un cambio no prueba que sea por él: "

@@ -30,7 +30,6 @@ _FIRMAS_A_LA_VISTA = 4
 
 class Herramientas(Pagina):
     nombre = "herramientas"
-    titulo = marcar("Herramientas")
     ayuda = marcar(
         "Si una herramienta falla con todos los modelos, está rota ella; si solo con uno, a ese"
         " modelo le falta una pista. Cambia de modelo en el filtro para verlo. Cuando un modelo"

@@ -25,7 +25,6 @@ class Destino:
 
 class Pagina(QWidget):
     nombre: ClassVar[str]  # of its icon and its screenshot
-    titulo: ClassVar[str]
     ayuda: ClassVar[str]  # how to read it, and what to do about it
     necesita_turnos: ClassVar[bool] = True
     con_filtro: ClassVar[bool] = True

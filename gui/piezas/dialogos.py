@@ -5,6 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from jmax.idioma import _
+
 
 def pedir_carpeta(ventana: QWidget, titulo: str, al_elegir: Callable[[str], object]) -> None:
     dialogo = _dialogo(ventana, titulo, QFileDialog.FileMode.Directory)
@@ -40,6 +42,17 @@ def decir_fallo(ventana: QWidget, texto: str) -> None:
     caja = QMessageBox(QMessageBox.Icon.Warning, ventana.windowTitle(), texto, parent=ventana)
     caja.setTextFormat(Qt.TextFormat.PlainText)
     caja.finished.connect(caja.deleteLater)
+    caja.open()
+
+
+def confirmar(ventana: QWidget, texto: str, verbo: str, al_aceptar: Callable[[], object]) -> None:
+    """Ask before something that cannot be undone. Enter and Esc both say no."""
+    caja = QMessageBox(QMessageBox.Icon.Question, ventana.windowTitle(), texto, parent=ventana)
+    caja.setTextFormat(Qt.TextFormat.PlainText)
+    si = caja.addButton(verbo, QMessageBox.ButtonRole.DestructiveRole)
+    caja.setDefaultButton(caja.addButton(_("Cancelar"), QMessageBox.ButtonRole.RejectRole))
+    caja.finished.connect(caja.deleteLater)
+    caja.finished.connect(lambda: al_aceptar() if caja.clickedButton() is si else None)
     caja.open()
 
 

@@ -32,8 +32,9 @@ class Grabacion:
         self._harness = registro.harness if isinstance(registro, Lugar) else None
         if not isinstance(registro, Registro):
             with self._si_se_puede():
-                base = abrir(registro.base, clave=registro.clave) if registro else abrir()
-                self._propio.enter_context(base)
+                base = None
+                if registro:
+                    base = self._propio.enter_context(abrir(registro.base, clave=registro.clave))
                 self._registro = self._propio.enter_context(Registro(base, harness=self._harness))
 
     @contextmanager
@@ -113,5 +114,7 @@ class Grabacion:
                 with self._si_se_puede():
                     self._abierto.close()
                     self.grabado = True
+        if self._registro and self._registro.fallo_de_copia:
+            self._avisar(self._registro.fallo_de_copia)
         if self._fallo and not self.grabado:
             self._avisar(_("Este turno no se ha podido grabar. {causa}", causa=self._fallo))

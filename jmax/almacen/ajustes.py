@@ -35,6 +35,8 @@ class Ajustes(msgspec.Struct, omit_defaults=True):
     ruta: Ruta = "auto"
     donde: Literal["local", "nube"] | None = None
     carpeta: str | None = None
+    recibir: bool = False  # whether the window listens for OTLP
+    puerto: int = 4318
     # The window as it was left.
     geometria: bytes | None = None
     filtro: FiltroGuardado | None = None

@@ -5,14 +5,14 @@ from pathlib import Path
 
 import sqlcipher3
 
-from jmax.almacen import esquema, fallos
+from jmax.almacen import copias, esquema, fallos
 from jmax.almacen.base import Base
-from jmax.almacen.cerrojo import Cerrojo
+from jmax.almacen.cerrojo import Cerrojo, de_la_base
 from jmax.almacen.clave import clave_para_una_base_nueva, claves_guardadas, comprobada
+from jmax.almacen.conexion import conectar
 from jmax.almacen.rutas import ruta_de_la_base
 from jmax.idioma import _
 
-ESPERA = 5.0  # seconds for which a writer waits for another
 _EN_CLARO = b"SQLite format 3\0"
 
 
@@ -24,11 +24,11 @@ def abrir(
     if clave is not None:
         clave = comprobada(clave, "abrir()")
     try:
-        if not _existe(ruta):
+        if not existe(ruta):
             if solo_lectura:
                 raise fallos.BaseAusente(ruta)
             _crear(ruta, clave)
-        clave, version = _reconocer(ruta, clave)
+        clave, version = reconocer(ruta, clave)
         if version < esquema.version_actual():
             if solo_lectura:
                 raise fallos.ErrorBase(
@@ -38,7 +38,7 @@ def abrir(
                     )
                 )
             _poner_al_dia(ruta, clave)
-        return Base(_conectar(ruta, clave, "ro" if solo_lectura else "rw"), ruta, clave)
+        return Base(conectar(ruta, clave, "ro" if solo_lectura else "rw"), ruta, clave)
     except (OSError, sqlcipher3.Error) as error:
         raise fallos.traducir(error, ruta) or fallos.BaseDanada(ruta) from error
 
@@ -48,12 +48,17 @@ def abrir_para_mirar(ruta: Path, *, clave: str | None = None) -> Base:
     try:
         return abrir(ruta, clave=clave, solo_lectura=True)
     except fallos.BaseAusente:
-        con = sqlcipher3.connect(":memory:", isolation_level=None, check_same_thread=False)
-        esquema.migrar(con, 0)
-        return Base(con, ruta, None)
+        return Base(en_memoria(), ruta, None)
 
 
-def _existe(ruta: Path) -> bool:
+def en_memoria() -> sqlcipher3.Connection:
+    con = sqlcipher3.connect(":memory:", isolation_level=None, check_same_thread=False)
+    con.execute("PRAGMA temp_store = MEMORY")
+    esquema.migrar(con, 0)
+    return con
+
+
+def existe(ruta: Path) -> bool:
     """An empty file, as a stray `connect` leaves, holds nothing unless it has a journal."""
     if not ruta.exists():
         return False
@@ -69,53 +74,25 @@ def _tiene_diario(ruta: Path) -> bool:
     return diario.exists() and diario.stat().st_size > 0
 
 
-def _conectar(ruta: Path, clave: str | None, modo: str) -> sqlcipher3.Connection:
-    # SQLite refuses a host in the address, so a network path goes after an empty one.
-    direccion = ruta.as_uri()
-    if not direccion.startswith("file:///"):
-        direccion = direccion.replace("file://", "file:////", 1)
-    con = sqlcipher3.connect(
-        f"{direccion}?mode={modo}",
-        uri=True,
-        timeout=ESPERA,
-        isolation_level=None,
-        check_same_thread=False,
-        cached_statements=256,
-    )
-    try:
-        con.execute("PRAGMA cipher_log_level = NONE")
-        if clave is not None:
-            con.execute(f"PRAGMA key = \"x'{clave}'\"")
-        # Temporary files would be written in clear.
-        con.executescript(
-            "PRAGMA temp_store = MEMORY; PRAGMA synchronous = NORMAL;"
-            "PRAGMA cache_size = -12000; PRAGMA journal_size_limit = 16777216"
-        )
-    except BaseException:
-        con.close()
-        raise
-    return con
-
-
 def _crear(ruta: Path, clave: str | None) -> None:
     """Build it aside and move it in, so that nobody ever meets half a database."""
     clave = clave or clave_para_una_base_nueva()
-    with Cerrojo(ruta.with_suffix(".lock")):
-        if _existe(ruta):
+    with Cerrojo(de_la_base(ruta)):
+        if existe(ruta):
             return
         nueva = ruta.with_suffix(".nueva")
         nueva.unlink(missing_ok=True)
         # SQLite would replay the journal of a database that was moved away into the new one.
         if _tiene_diario(ruta):
             Path(f"{ruta}-wal").replace(f"{ruta}-wal.anterior")
-        with closing(_conectar(nueva, clave, "rwc")) as con:
+        with closing(conectar(nueva, clave, "rwc")) as con:
             con.execute("PRAGMA synchronous = FULL")
             esquema.migrar(con, 0)
             con.execute("PRAGMA journal_mode = WAL")
         nueva.replace(ruta)
 
 
-def _reconocer(ruta: Path, clave: str | None) -> tuple[str, int]:
+def reconocer(ruta: Path, clave: str | None) -> tuple[str, int]:
     """The key that opens the file and its format version, found without writing to it."""
     try:
         claves = [clave] if clave else claves_guardadas()
@@ -124,7 +101,7 @@ def _reconocer(ruta: Path, clave: str | None) -> tuple[str, int]:
         raise
     for candidata in claves:
         try:
-            con = _conectar(ruta, candidata, "ro")
+            con = conectar(ruta, candidata, "ro")
         except sqlcipher3.DatabaseError as error:
             if "not a database" in str(error):
                 continue
@@ -142,8 +119,8 @@ def _reconocer(ruta: Path, clave: str | None) -> tuple[str, int]:
     raise fallos.FalloDeClave(
         _(
             "Falta la clave de {ruta}: no está en el almacén de credenciales. El archivo no se ha "
-            "tocado ni se ha creado otra clave. Ponla en JMAX_DB_KEY, o entra con el usuario que "
-            "creó la base.",
+            "tocado ni se ha creado otra clave. Usa su clave de recuperación, en la ventana o con "
+            "«jmax recuperacion usar», o entra con el usuario que creó la base.",
             ruta=ruta,
         )
     )
@@ -154,7 +131,7 @@ def _rechazar_si_esta_en_claro(ruta: Path) -> None:
     with ruta.open("rb") as archivo:
         if archivo.read(len(_EN_CLARO)) != _EN_CLARO:
             return
-    with closing(_conectar(ruta, None, "ro" if _tiene_diario(ruta) else "ro&immutable=1")) as con:
+    with closing(conectar(ruta, None, "ro" if _tiene_diario(ruta) else "ro&immutable=1")) as con:
         raise fallos.BaseAjena(ruta, _tablas(con))
 
 
@@ -169,13 +146,9 @@ def _tablas(con: sqlcipher3.Connection) -> dict[str, list[str]]:
 
 
 def _poner_al_dia(ruta: Path, clave: str) -> None:
-    with Cerrojo(ruta.with_suffix(".lock")), closing(_conectar(ruta, clave, "rw")) as con:
+    with Cerrojo(de_la_base(ruta)), closing(conectar(ruta, clave, "rw")) as con:
         version = con.execute("PRAGMA user_version").fetchone()[0]
         if version == esquema.version_actual():
             return
-        copia = ruta.parent / "copias" / f"{ruta.stem}-formato-{version}.db"
-        copia.parent.mkdir(exist_ok=True)
-        copia.unlink(missing_ok=True)
-        with closing(_conectar(copia, clave, "rwc")) as destino:
-            con.backup(destino)
+        copias.copiar(ruta, clave, "formato")
         esquema.migrar(con, version)

@@ -8,6 +8,7 @@ from typing import Self, TypeAlias
 
 import sqlcipher3
 
+from jmax.almacen.cerrojo import de_la_base, tomado
 from jmax.almacen.fallos import traducir
 
 Conexion: TypeAlias = sqlcipher3.Connection
@@ -45,7 +46,7 @@ class Base:
                 try:
                     if duradera:
                         con.execute("PRAGMA synchronous = FULL")
-                    con.execute(comienzo)
+                    self._empezar(comienzo)
                     yield con
                     con.execute("COMMIT")
                 finally:
@@ -57,6 +58,17 @@ class Base:
                 if fallo := traducir(error, self.ruta):
                     raise fallo from error
                 raise
+
+    def _empezar(self, comienzo: str) -> None:
+        """Compacting a large file outlasts the usual wait, and a turn must not be lost to it."""
+        while True:
+            try:
+                self._con.execute(comienzo)
+            except sqlcipher3.OperationalError as error:
+                if "locked" not in str(error) or not tomado(de_la_base(self.ruta)):
+                    raise
+            else:
+                return
 
     def version_de_los_datos(self) -> int:
         """A number that changes whenever another connection commits."""

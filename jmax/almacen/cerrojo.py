@@ -30,6 +30,11 @@ class Cerrojo:
         self.soltar()
 
 
+def de_la_base(base: Path) -> Path:
+    """The lock for work on the whole file: creating, migrating, compacting or restoring it."""
+    return base.with_suffix(".lock")
+
+
 def tomado(ruta: Path) -> bool:
     """Whether a living process holds the lock."""
     if not ruta.exists():

@@ -34,14 +34,14 @@ def claves_guardadas() -> list[str]:
     return [comprobada(clave, secretos.SERVICIO) for clave in secretos.leer(CUENTA)]
 
 
-def clave_para_una_base_nueva() -> str:
-    """The stored key, made first if there is none. A stored key is never replaced."""
+def clave_para_una_base_nueva(propuesta: str | None = None) -> str:
+    """The stored key, which is never replaced. With none, `propuesta` or a new one is stored."""
     if claves := claves_guardadas():
         return claves[0]
     secretos.carpeta_privada().mkdir(mode=0o700, parents=True, exist_ok=True)
     with Cerrojo(secretos.carpeta_privada() / "clave.lock"):
         if not claves_guardadas():
-            secretos.guardar(CUENTA, clave_al_azar())
+            secretos.guardar(CUENTA, propuesta or clave_al_azar())
     # Read back: a store that drops what it is given would leave a database nobody can open.
     if claves := claves_guardadas():
         return claves[0]

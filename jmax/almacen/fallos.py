@@ -2,7 +2,8 @@
 
 import hashlib
 import hmac
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import sqlcipher3
@@ -14,7 +15,10 @@ PAGINA = 4096
 _SAL = 16
 _SELLO = 64
 # SQLCipher reports a page that fails its check as a bare "SQL logic error".
-_DANOS = ("malformed", "not a database", "corrupt", "SQL logic error", "no such table")
+_DANOS = (
+    *("malformed", "not a database", "corrupt", "SQL logic error", "no such table"),
+    "vtable constructor failed",
+)
 
 
 class ErrorBase(ErrorJmax):
@@ -60,8 +64,8 @@ class BaseDanada(ErrorBase):
     def __init__(self, ruta: Path) -> None:
         super().__init__(
             _(
-                "La base de datos {ruta} está dañada y no se ha tocado. Sustitúyela por una copia "
-                "de seguridad, o apártala para empezar con una vacía.",
+                "La base de datos {ruta} está dañada y no se ha tocado. Restaura una copia de "
+                "seguridad, en la ventana o con «jmax copias restaurar».",
                 ruta=ruta,
             )
         )
@@ -76,6 +80,17 @@ class BaseBloqueada(ErrorBase):
                 ruta=ruta,
             )
         )
+
+
+@contextmanager
+def traducidos(ruta: Path) -> Iterator[None]:
+    """Inside it, a fault of the environment comes out with its message."""
+    try:
+        yield
+    except (sqlcipher3.Error, OSError) as error:
+        if fallo := traducir(error, ruta):
+            raise fallo from error
+        raise
 
 
 def traducir(error: BaseException, ruta: Path) -> ErrorBase | None:
@@ -110,7 +125,8 @@ def por_que_no_descifra(ruta: Path, claves: Sequence[str]) -> ErrorBase:
     return FalloDeClave(
         _(
             "La clave no abre {ruta}, y el archivo no se ha tocado. Se cifró con otra clave: "
-            "pon la correcta en JMAX_DB_KEY, o entra con el usuario que creó la base.",
+            "usa su clave de recuperación, en la ventana o con «jmax recuperacion usar», o entra "
+            "con el usuario que creó la base.",
             ruta=ruta,
         )
     )

@@ -16,6 +16,7 @@ from jmax.core import desatascar, origenes, pistas, traza
 from jmax.core.archivo import Archivo
 from jmax.core.en_curso import TurnoEnCurso, cerrar, como_texto, validado
 from jmax.core.filtro import PRIMER_DIA, ULTIMO_DIA, VIVO
+from jmax.core.guardia import Guardia, sin_copia
 from jmax.core.pistas import Pista
 from jmax.core.presupuestos import Ajustador, Presupuesto
 from jmax.core.promocion import Promotor
@@ -28,8 +29,7 @@ class Registro:
     """An open database and the hints in force. Threads may share it."""
 
     def __init__(self, base: Base | None = None, *, harness: Path | None = None) -> None:
-        """Without `base` it opens the user's database, and closes it at the end."""
-        self._propia = base is None
+        """Without `base` it opens the user's database, backs it up daily, and closes it."""
         self.base = base or abrir()
         self._promotor = Promotor(self.base, Archivo(harness))
         self.aviso: str | None = None  # why harness.py is not in use as it stands, for the user
@@ -38,6 +38,11 @@ class Registro:
             self._vivo = Cerrojo(_cerrojo_de(self.base, self._proceso))
         cerrar_interrumpidos(self.base)
         self._fijas()
+        self.fallo_de_copia: str | None = None  # why the daily backup was not made, for the user
+        self._guardia = Guardia(self.base, self._sin_copia) if base is None else None
+
+    def _sin_copia(self, error: ErrorJmax) -> None:
+        self.fallo_de_copia = sin_copia(error)
 
     @contextmanager
     def turno(
@@ -128,7 +133,8 @@ class Registro:
     def cerrar(self) -> None:
         self._vivo.soltar()
         _cerrojo_de(self.base, self._proceso).unlink(missing_ok=True)
-        if self._propia:
+        if self._guardia:
+            self._guardia.cerrar()
             self.base.cerrar()
 
     def __enter__(self) -> Self:

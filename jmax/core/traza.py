@@ -10,6 +10,7 @@ from msgspec.structs import astuple
 
 from jmax.almacen.apertura import abrir
 from jmax.almacen.base import Base, Conexion
+from jmax.almacen.conexion import comprobar_lo_leido
 from jmax.core import indice, lectura, puntaje
 from jmax.core.estrellas import Respuesta, comprobar
 from jmax.core.filtro import numero_de_dia
@@ -21,6 +22,15 @@ from jmax.idioma import _
 _GUARDAR_TURNO = f"INSERT OR REPLACE INTO traza_turnos VALUES ({', '.join('?' * 22)})"
 _GUARDAR_PASO = f"REPLACE INTO traza_pasos VALUES (?, ?{', ?' * len(Paso.__struct_fields__)})"
 _GUARDAR_TEXTO = "INSERT OR REPLACE INTO traza_textos VALUES (?, ?, ?)"
+_INDEXAR = (
+    "INSERT INTO busqueda (rowid, conversacion, pasos, errores, marcas) VALUES (?, ?, ?, ?, ?)"
+)
+_DESINDEXAR = "DELETE FROM busqueda WHERE rowid = ?"
+# The rows of `calificaciones` that are linked to the turn in row ?1, by way of their index.
+NOTAS_DEL_TURNO = (
+    "turno = ?1 AND (chat_id, respuesta_id) ="
+    " (SELECT chat_id, respuesta_id FROM traza_turnos WHERE n = ?1)"
+)
 
 
 class _Sitio(NamedTuple):
@@ -46,10 +56,7 @@ class Guardado(NamedTuple):
 def guardar(con: Conexion, turnos: Sequence[tuple[Turno, bytes]]) -> None:
     """Store finished turns that are not there yet, each with the digest of its content."""
     sitios = _colocar(con, turnos)
-    con.executemany(
-        _GUARDAR_PASO,
-        [(s.n, i, *astuple(paso)) for s in sitios for i, paso in enumerate(s.turno.pasos)],
-    )
+    _escribir_pasos(con, sitios)
     _escribir(con, sitios)
     _contar(con, sitios)
 
@@ -118,6 +125,13 @@ def _libre(con: Conexion, orden: int, usados: set[int]) -> int:
         orden = (orden if mayor is None else mayor) + 1
 
 
+def _escribir_pasos(con: Conexion, sitios: Sequence[_Sitio | Guardado]) -> None:
+    con.executemany(
+        _GUARDAR_PASO,
+        [(s.n, i, *astuple(paso)) for s in sitios for i, paso in enumerate(s.turno.pasos)],
+    )
+
+
 def _escribir(con: Conexion, sitios: Sequence[_Sitio]) -> None:
     con.executemany(_GUARDAR_TURNO, map(_fila, sitios))
     con.executemany(_GUARDAR_TEXTO, [(s.n, s.turno.pregunta, s.turno.respuesta) for s in sitios])
@@ -153,10 +167,7 @@ def _contar(con: Conexion, sitios: Sequence[_Sitio]) -> None:
             " FROM calificaciones WHERE turno IS NULL AND chat_id = ? AND respuesta_id = ?",
             [(s.turno.chat, s.turno.respuesta_id) for s in sitios],
         )
-    con.executemany(
-        "INSERT INTO busqueda (rowid, conversacion, pasos, errores, marcas) VALUES (?, ?, ?, ?, ?)",
-        documentos,
-    )
+    con.executemany(_INDEXAR, documentos)
 
 
 def leer(con: Conexion, n: int) -> Turno:
@@ -189,6 +200,8 @@ def leer_varios(con: Conexion, numeros: Sequence[int]) -> list[Guardado]:
         t.pasos, t.inicio, t.interrumpido = pasos[n], de_micros(campos[8]), bool(t.interrumpido)
         t.cumplio = None if t.cumplio is None else bool(t.cumplio)
         guardados.append(Guardado(t, n, orden, dia, estrellas))
+        if any(texto and texto[-1] == "\0" for texto in (t.pregunta, t.respuesta)):
+            comprobar_lo_leido(con)
     return guardados
 
 
@@ -203,13 +216,27 @@ def quitar(con: Conexion, numeros: Sequence[int]) -> None:
         sumas.turno(g.turno, g.dia, lectura.casos(g.turno), g.estrellas)
     sumas.restar()
     con.executemany(
-        "UPDATE OR REPLACE calificaciones SET turno = NULL"
-        " WHERE chat_id = ? AND respuesta_id = ? AND turno = ?",
-        [(g.turno.chat, g.turno.respuesta_id, g.n) for g in guardados if g.estrellas],
+        f"UPDATE OR REPLACE calificaciones SET turno = NULL WHERE {NOTAS_DEL_TURNO}",
+        [(g.n,) for g in guardados],
     )
-    con.executemany("DELETE FROM busqueda WHERE rowid = ?", sorted((g.orden,) for g in guardados))
+    con.executemany(_DESINDEXAR, sorted((g.orden,) for g in guardados))
     for tabla in ("traza_pasos WHERE turno", "traza_textos WHERE turno", "traza_turnos WHERE n"):
         con.executemany(f"DELETE FROM {tabla} = ?", [(g.n,) for g in guardados])
+
+
+def quitar_el_texto(con: Conexion, numeros: Sequence[int]) -> None:
+    """Leave finished turns with their figures only. They count as they did."""
+    mudos = [g._replace(turno=lectura.sin_texto(g.turno)) for g in leer_varios(con, numeros)]
+    mudos.sort(key=lambda g: g.orden)
+    _escribir_pasos(con, mudos)
+    con.executemany("DELETE FROM traza_textos WHERE turno = ?", zip(numeros))
+    con.executemany(
+        f"UPDATE calificaciones SET comentario = NULL WHERE {NOTAS_DEL_TURNO}", zip(numeros)
+    )
+    con.executemany(_DESINDEXAR, [(g.orden,) for g in mudos])
+    con.executemany(
+        _INDEXAR, [(g.orden, *indice.documento(g.turno, lectura.casos(g.turno))) for g in mudos]
+    )
 
 
 def calificar(

@@ -66,9 +66,12 @@ class Evidencia:
     versiones: list[Version]  # over all time, the most given first
 
 
-def detalle(con: Conexion, filtro: Filtro, n: int) -> Detalle:
-    consulta = con.execute(f"SELECT {COLUMNAS} FROM traza_turnos t WHERE t.n = ?", (n,))
-    fila = FilaDeTurno._make(consulta.fetchone())
+def detalle(con: Conexion, filtro: Filtro, n: int) -> Detalle | None:
+    """None if the turn has been deleted."""
+    consulta = f"SELECT {COLUMNAS} FROM traza_turnos t WHERE t.n = ? AND cumplio IS NOT NULL"
+    if not (filas := con.execute(consulta, (n,)).fetchall()):
+        return None
+    fila = FilaDeTurno._make(filas[0])
     turno = traza.leer(con, n)
     comentarios = con.execute(
         "SELECT CAST(comentario AS TEXT) FROM calificaciones"

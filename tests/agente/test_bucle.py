@@ -6,7 +6,7 @@ import pytest
 
 from jmax.agente import Opciones, Oyente, run_turn
 from jmax.agente.herramientas import DE_SERIE, herramienta
-from jmax.almacen import apertura
+from jmax.almacen import conexion
 from jmax.almacen.apertura import abrir
 from jmax.evaluacion.falso import Jugada
 from jmax.evaluacion.taller import con_python
@@ -139,7 +139,7 @@ def test_any_failure_to_record_a_step_still_gives_the_answer(servir, preguntar, 
 
 
 def test_steps_that_met_a_locked_database_are_stored_at_the_end(servir, carpeta, base, monkeypatch):
-    monkeypatch.setattr(apertura, "ESPERA", 0.05)
+    monkeypatch.setattr(conexion, "ESPERA", 0.05)
     bloqueo = base.escritura()
 
     class Bloqueador(Oyente):

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from jmax.almacen import apertura, esquema, fallos
+from jmax.almacen import conexion, esquema, fallos
 from jmax.almacen.apertura import abrir
 from tests.apoyo import RAIZ, archivo_de, cargar, desde_fuera, lista, mal, turno
 
@@ -84,7 +84,7 @@ def test_an_unusable_file_is_named_by_every_command_and_left_alone(
 
 def test_a_locked_database_is_named_and_can_still_be_read(base, jmax, monkeypatch):
     cargar(base, turno(1))
-    monkeypatch.setattr(apertura, "ESPERA", 0.05)
+    monkeypatch.setattr(conexion, "ESPERA", 0.05)
     with base.escritura():
         codigo, _salida, error = jmax("calificar", "c1", "r", 5)
         assert codigo == 1

@@ -26,7 +26,7 @@ def abrir_ventana(qtbot, caplog, monkeypatch):
 
     yield abrir
     for ventana in abiertas:
-        ventana.pistas.editor.borradores.clear()
+        ventana.paginas.pistas.editor.borradores.clear()
         ventana.close()
         ventana.deleteLater()
     qtbot.wait(1)

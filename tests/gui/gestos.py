@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QMessageBox
 
 from gui.captura import esperar
 
@@ -32,13 +33,21 @@ def tecla(ventana, cual, *, control=False):
 
 def ir(ventana, nombre):
     clic(ventana.carril.botones[nombre])
-    return getattr(ventana, nombre)
+    return ventana.paginas[nombre]
 
 
 def elegir(caja, dato):
     caja.setCurrentIndex(caja.findData(dato))
     caja.activated.emit(caja.currentIndex())
     esperar(caja.window())
+
+
+def confirmar(ventana):
+    esperar(ventana)
+    (pregunta,) = (caja for caja in ventana.findChildren(QMessageBox) if caja.isVisible())
+    papel = QMessageBox.ButtonRole.DestructiveRole
+    next(uno for uno in pregunta.buttons() if pregunta.buttonRole(uno) == papel).click()
+    esperar(ventana)
 
 
 def escribir(editor, texto):

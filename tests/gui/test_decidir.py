@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from gui import formato, informe
 from gui.ayuda import Ayuda
 from gui.captura import esperar
+from gui.paginas.conjunto import TITULOS
 from jmax.almacen import ajustes
 from jmax.core.filtro import TODO
 from jmax.evaluacion.falso import Jugada
@@ -30,15 +31,15 @@ def test_every_finding_of_the_demo_leads_to_its_remedy_and_the_routine_is_a_clic
     abrir_ventana,
 ):
     ventana = abrir_ventana(demo=True)
-    resumen = ventana.resumen
+    resumen = ventana.paginas.resumen
     clic(resumen.que_hacer.mas)
     destinos = {}
     for n, hallazgo in enumerate(list(resumen.que_hacer.tabla.filas)):
         clic_en(resumen.que_hacer.tabla, n, 2)
         destinos[hallazgo.tipo] = ventana.pagina.nombre
         abierto = {
-            "pistas": ventana.pistas.editor.abierta,
-            "presupuestos": ventana.presupuestos.modelo.currentData(),
+            "pistas": ventana.paginas.pistas.editor.abierta,
+            "presupuestos": ventana.paginas.presupuestos.modelo.currentData(),
         }.get(ventana.pagina.nombre, ventana.filtros.filtro.modelo)
         assert abierto == hallazgo.sujeto
         ventana.filtros.reiniciar()
@@ -50,19 +51,19 @@ def test_every_finding_of_the_demo_leads_to_its_remedy_and_the_routine_is_a_clic
         "silencio": "turnos",
     }
     clic(resumen.ver_huecos)
-    assert ventana.pistas.editor.abierta == ventana.pistas.huecos.filas[0].firma
+    assert ventana.paginas.pistas.editor.abierta == ventana.paginas.pistas.huecos.filas[0].firma
     clic(ir(ventana, "resumen").comparar)
-    assert len(ventana.comparar.tabla.filas) == 4
+    assert len(ventana.paginas.comparar.tabla.filas) == 4
 
 
 def test_a_finding_is_put_aside_and_brought_back(base, abrir_ventana):
     cargar(base, turno(1, cumplio=False, agotado="tope"))
-    que_hacer = abrir_ventana().resumen.que_hacer
+    que_hacer = abrir_ventana().paginas.resumen.que_hacer
     clic_en(que_hacer.tabla, 0, 3)
     assert (que_hacer.tabla.filas, que_hacer.mas.text()) == ([], "1 apartado")
     clic(que_hacer.mas)
     clic_en(que_hacer.tabla, 0, 3)
-    assert len(que_hacer.window().resumen.visto.hallazgos) == 1
+    assert len(que_hacer.window().paginas.resumen.visto.hallazgos) == 1
 
 
 def test_a_cap_is_tried_opened_applied_and_undone(base, registro, abrir_ventana):
@@ -78,7 +79,7 @@ def test_a_cap_is_tried_opened_applied_and_undone(base, registro, abrir_ventana)
     pasos.barra.setValue(23)
     assert (pagina.estrangula.valor.text(), pagina.cumple.valor.text()) == ("⚠ 2", "92\xa0%")
     clic(pagina.estrangula)
-    assert [t.id for t in ventana.turnos.lista.filas] == ["25", "24"]
+    assert [t.id for t in ventana.paginas.turnos.lista.filas] == ["25", "24"]
     ir(ventana, "presupuestos")
     assert pasos.valor == 23
     clic(pagina.aplicar)
@@ -94,7 +95,7 @@ def test_a_cap_is_tried_opened_applied_and_undone(base, registro, abrir_ventana)
 
 def test_a_change_is_marked_on_the_charts_and_has_its_before_and_after(abrir_ventana):
     ventana = abrir_ventana(demo=True)
-    grafica = ventana.resumen.graficas[0]
+    grafica = ventana.paginas.resumen.graficas[0]
     marcas = sorted(set(grafica.lienzo.cambios.xData))
     assert ["demasiadas peticiones" in grafica.lectura(int(n)) for n in marcas] == [True, False]
     pagina = ir(ventana, "comparar")
@@ -154,7 +155,7 @@ def test_keys_rate_and_advance_with_a_comment_and_undo(base, abrir_ventana, ruta
     cargar(base, *(turno(n, respuesta="x") for n in range(4)))
     ventana = abrir_ventana()
     tecla(ventana, Qt.Key.Key_7, control=True)
-    pagina = ventana.calificar
+    pagina = ventana.paginas.calificar
     pagina.comentario.setText("flojo")
     for cual in (Qt.Key.Key_1, Qt.Key.Key_5, Qt.Key.Key_4):  # faster than the database answers
         QTest.keyClick(pagina.cola, cual)
@@ -226,10 +227,10 @@ def test_a_chart_saves_as_png_and_the_review_as_a_pdf_with_no_conversation(
         ),
     )
     ventana = abrir_ventana()
-    clic(ventana.resumen.graficas[0].exportar)
+    clic(ventana.paginas.resumen.graficas[0].exportar)
     guardar_en(ventana, tmp_path / "a.png")
     assert QImage(str(tmp_path / "a.png")).width() > 400
-    clic(ventana.resumen.informe)
+    clic(ventana.paginas.resumen.informe)
     guardar_en(ventana, tmp_path / "a.pdf")
     assert (tmp_path / "a.pdf").read_bytes().count(b"/Subtype /Image") >= 4
     impreso = informe._como_html(semana(base, TODO, {}), "", False)
@@ -256,8 +257,8 @@ def test_settings_reach_the_harness_and_the_commands(
     cargar(base, *map(resuelto, range(3)))
     ventana = abrir_ventana()
     pagina = ir(ventana, "ajustes")
-    clic_en(pagina.origenes, 0)
-    clic(pagina.alternar)
+    clic_en(pagina.datos.origenes, 0)
+    clic(pagina.datos.alternar)
     assert registro.pista("fs_read", "No existe la ruta indicada: a").clave == FIRMA
     elegir(pagina.conexion.ruta, "grammar")
     assert ir(ventana, "conversar").conexion.ruta.currentData() == "grammar"
@@ -269,9 +270,9 @@ def test_settings_reach_the_harness_and_the_commands(
 def test_f1_lists_the_shortcuts_and_each_page_explains_itself(abrir_ventana):
     ventana = abrir_ventana()
     clic(ventana.explicar)
-    assert len(
-        {ir(ventana, p.nombre) and ventana.explicacion.texto for p in ventana.paginas}
-    ) == len(ventana.paginas)
+    assert len({ir(ventana, nombre) and ventana.explicacion.texto for nombre in TITULOS}) == len(
+        TITULOS
+    )
     tecla(ventana, Qt.Key.Key_F1)
     assert ventana.findChild(Ayuda).isVisible()
 

@@ -1,11 +1,10 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QMessageBox
 
 from gui.captura import esperar
 from tests.apoyo import FIRMA, HARNESS, cargar, mal, resuelto, segun_python, turno
-from tests.gui.gestos import PACIENCIA, clic, clic_en, columna, escribir, ir, tecla
+from tests.gui.gestos import PACIENCIA, clic, clic_en, columna, confirmar, escribir, ir, tecla
 
 TEXTO = 'Usa "fs_search"\n<b>y\xa0luego</b> C:\\nuevo """ {0}'
 
@@ -52,9 +51,9 @@ def test_the_keyboard_alone_fixes_a_hint(ventana, harness):
 
 
 def test_a_finding_opens_its_gap_and_a_hint_fills_it(ventana, harness):
-    hallazgos = ventana.resumen.que_hacer.tabla
+    hallazgos = ventana.paginas.resumen.que_hacer.tabla
     clic_en(hallazgos, [h.tipo for h in hallazgos.filas].index("hueco"), 2)
-    pagina = ventana.pistas
+    pagina = ventana.paginas.pistas
     assert (pagina.huecos.isVisible(), pagina.editor.fijar.isEnabled()) == (True, False)
     escribir(pagina.editor, "Espera")
     clic(pagina.editor.fijar)
@@ -118,5 +117,5 @@ def test_hints_that_a_checkout_dropped_come_back_with_a_button(pagina, harness, 
 def test_closing_asks_before_losing_a_draft(pagina, ventana):
     escribir(pagina.editor, "A medias")
     assert not ventana.close()
-    ventana.findChild(QMessageBox).button(QMessageBox.StandardButton.Discard).click()
+    confirmar(ventana)
     assert not ventana.isVisible()

@@ -29,7 +29,7 @@ def test_the_keyboard_rates_and_unrates(base, abrir_ventana):
     tecla(ventana, Qt.Key.Key_2, control=True)
     for cual in (Qt.Key.Key_4, Qt.Key.Key_Down, Qt.Key.Key_1, Qt.Key.Key_0):
         tecla(ventana, cual)
-    assert columna(ventana.turnos.lista, "Estrellas") == ["4 estrellas", "Sin calificar"]
+    assert columna(ventana.paginas.turnos.lista, "Estrellas") == ["4 estrellas", "Sin calificar"]
 
 
 def test_a_rating_by_another_process_shows_by_itself(base, abrir_ventana, ruta, qtbot):
@@ -77,7 +77,7 @@ def test_search_and_outcome_narrow_the_list(base, abrir_ventana, qtbot):
     )
     ventana = abrir_ventana()
     tecla(ventana, Qt.Key.Key_F, control=True)
-    pagina = ventana.turnos
+    pagina = ventana.paginas.turnos
     QTest.keyClicks(ventana.focusWidget(), "CANCION")
     qtbot.waitUntil(lambda: [t.id for t in pagina.lista.filas] == ["2", "1"], timeout=PACIENCIA)
     elegir(pagina.resultado, "cumplido")

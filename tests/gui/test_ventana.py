@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from gui.captura import esperar
+from gui.paginas.conjunto import TITULOS
 from gui.piezas.tabla import Tabla
 from gui.tema import CLARO, OSCURO, aspecto
 from jmax.almacen import ajustes
@@ -34,7 +35,9 @@ def hace(dias):
 
 
 def titulares(ventana):
-    return {t.titulo.campo: (t.valor.text(), t.cambio.text()) for t in ventana.resumen.titulares}
+    return {
+        t.titulo.campo: (t.valor.text(), t.cambio.text()) for t in ventana.paginas.resumen.titulares
+    }
 
 
 def soltar(ventana, ruta):
@@ -54,11 +57,11 @@ def test_with_no_data_it_offers_the_demo_which_touches_nothing(abrir_ventana, ha
     ventana = abrir_ventana()
     assert (ventana.portada.isVisible(), ventana.sello.isVisible()) == (True, False)
     clic(ventana.ver_demo)
-    assert (ventana.sello.isVisible(), len(ventana.resumen.cerebros.filas)) == (True, 3)
+    assert (ventana.sello.isVisible(), len(ventana.paginas.resumen.cerebros.filas)) == (True, 3)
     clic(ir(ventana, "pistas").editor.fijar)
-    assert "Fijada" in ventana.pistas.editor.mensaje.texto
+    assert "Fijada" in ventana.paginas.pistas.editor.mensaje.texto
     clic(ventana.salir_de_la_demo)
-    assert (harness.read_bytes(), ventana.pistas.historial.filas) == (HARNESS, [])
+    assert (harness.read_bytes(), ventana.paginas.pistas.historial.filas) == (HARNESS, [])
     ir(ventana, "resumen")
     assert ventana.portada.titulo.text() == "Todavía no hay turnos"
 
@@ -68,7 +71,7 @@ def test_the_first_turn_that_jmax_records_appears_by_itself(abrir_ventana, regis
     with registro.turno("m") as abierto:
         abierto.responder("ya")
     qtbot.waitUntil(lambda: titulares(ventana)["turnos"][0] == "1", timeout=PACIENCIA)
-    assert ventana.resumen.isVisible()
+    assert ventana.paginas.resumen.isVisible()
 
 
 def test_files_are_imported_by_drop_and_by_menu(abrir_ventana, tmp_path):
@@ -143,12 +146,12 @@ def test_the_filter_drives_every_page(base, abrir_ventana):
     cargar(base, *map(resuelto, range(3)), turno(9, mal("web", "Sin red"), modelo="otro"))
     ventana = abrir_ventana()
     elegir(ventana.filtros.modelo, "otro")
-    assert columna(ventana.resumen.cerebros, "Modelo") == ["otro"]
+    assert columna(ventana.paginas.resumen.cerebros, "Modelo") == ["otro"]
     assert [t.id for t in ir(ventana, "turnos").lista.filas] == ["9"]
     assert columna(ir(ventana, "herramientas").tabla, "Herramienta") == ["web"]
     assert ir(ventana, "pistas").aprendidas.filas == []
     clic(ventana.filtros.quitar)
-    assert len(ventana.pistas.aprendidas.filas) == 1
+    assert len(ventana.paginas.pistas.aprendidas.filas) == 1
 
 
 def test_each_figure_leads_to_its_turns(base, abrir_ventana):
@@ -156,22 +159,22 @@ def test_each_figure_leads_to_its_turns(base, abrir_ventana):
     ventana = abrir_ventana()
 
     def ids():
-        assert ventana.turnos.isVisible()
-        return [t.id for t in ventana.turnos.lista.filas]
+        assert ventana.paginas.turnos.isVisible()
+        return [t.id for t in ventana.paginas.turnos.lista.filas]
 
-    clic(ventana.resumen.titulares[0])
+    clic(ventana.paginas.resumen.titulares[0])
     assert ids() == ["2"]
     clic_en(ir(ventana, "herramientas").tabla, 0, doble=True)
     assert ids() == ["2", "1"]
     assert columna(ir(ventana, "herramientas").firmas, "Firma") == [FIRMA]
-    clic_en(ventana.herramientas.firmas, 0, doble=True)
+    clic_en(ventana.paginas.herramientas.firmas, 0, doble=True)
     assert ids() == ["1"]
 
 
 def test_a_chart_leaves_gaps_reads_out_opens_its_turns_and_follows_the_theme(base, abrir_ventana):
     cargar(base, turno(1, inicio=hace(2)), turno(2, inicio=hace(0), cumplio=False))
     ventana = abrir_ventana()
-    lienzo = ventana.resumen.graficas[0].lienzo
+    lienzo = ventana.paginas.resumen.graficas[0].lienzo
     antes, hueco, ahora = lienzo.curvas[0].yData[-3:]
     assert (antes, math.isnan(hueco), ahora) == (1, True, 0)
     for tema, colores in (("oscuro", OSCURO), ("claro", CLARO)):
@@ -184,7 +187,7 @@ def test_a_chart_leaves_gaps_reads_out_opens_its_turns_and_follows_the_theme(bas
     assert "100\xa0%" in QToolTip.text()
     QTest.keyClick(lienzo, Qt.Key.Key_Return)
     esperar(ventana)
-    assert [t.id for t in ventana.turnos.lista.filas] == ["1"]
+    assert [t.id for t in ventana.paginas.turnos.lista.filas] == ["1"]
 
 
 def test_trace_text_is_never_taken_for_html(base, abrir_ventana):
@@ -193,13 +196,13 @@ def test_trace_text_is_never_taken_for_html(base, abrir_ventana):
     campos = dict.fromkeys(("modelo", "origen", "pregunta", "respuesta", "agotado"), html)
     cargar(base, *(turno(n, *pasos, inicio=hace(1), **campos) for n in range(5)))
     ventana = abrir_ventana()
-    for pagina in ventana.paginas:
-        ir(ventana, pagina.nombre)
+    for nombre in TITULOS:
+        ir(ventana, nombre)
     ricos = [pieza.toolTip() for pieza in ventana.findChildren(QWidget)]
     ricos += [
         r.text() for r in ventana.findChildren(QLabel) if r.textFormat() != Qt.TextFormat.PlainText
     ]
-    ricos.append(ventana.resumen.graficas[0].lectura(28))
+    ricos.append(ventana.paginas.resumen.graficas[0].lectura(28))
     for vista in ventana.findChildren(QAbstractItemView):
         modelo = vista.model()
         columnas = modelo.columnCount() if isinstance(vista, Tabla) else 1
@@ -211,14 +214,14 @@ def test_trace_text_is_never_taken_for_html(base, abrir_ventana):
         documento = QTextDocument()
         documento.setHtml(texto)
         assert '<img src="x">' in documento.toPlainText()
-    assert ventana.turnos.panel.respuesta.toPlainText() == html
+    assert ventana.paginas.turnos.panel.respuesta.toPlainText() == html
 
 
 def test_every_page_fits_is_named_and_has_sound_models(abrir_ventana, qtmodeltester):
     ventana = abrir_ventana(demo=True)
     ventana.filtros.acotar("local-8b", (HOY - timedelta(days=20), HOY))  # the widest filter bar
-    for pagina in ventana.paginas:
-        ir(ventana, pagina.nombre)
+    for nombre in TITULOS:
+        pagina = ir(ventana, nombre)
         assert ventana.minimumSizeHint().width() <= 1280
         assert ventana.minimumSizeHint().height() <= 680
         for tabla in pagina.findChildren(Tabla):
@@ -241,12 +244,12 @@ def test_random_clicks_and_keys_raise_nothing(base, abrir_ventana, servir, casa,
     azar = Random(semilla)
     teclas = [getattr(Qt.Key, f"Key_{n}") for n in ("Tab", "Down", "Up", "Return", "3", "A", "End")]
     # Not those with a button that looks for servers or opens another program.
-    paginas = [p for p in ventana.paginas if p not in (ventana.conversar, ventana.ajustes)]
+    paginas = [nombre for nombre in TITULOS if nombre not in ("conversar", "ajustes")]
     ajustes.cambiar(casa, servidor=servir().url)
     vistas = set()
     for vez in range(540):
         if vez % 20 == 0:
-            ventana.ir(paginas[vez // 20 % len(paginas)])
+            ventana.navegacion.ir(paginas[vez // 20 % len(paginas)])
         punto = QPoint(azar.randrange(200, 1270), azar.randrange(90, 710))
         if pieza := ventana.childAt(punto):
             gesto = azar.choice([QTest.mouseClick, QTest.mouseClick, QTest.mouseDClick])
@@ -255,8 +258,8 @@ def test_random_clicks_and_keys_raise_nothing(base, abrir_ventana, servir, casa,
             emergente.close()
         if (foco := ventana.focusWidget()) and ventana.pagina.isAncestorOf(foco):
             QTest.keyClick(foco, azar.choice(teclas))
-        if ventana.pagina not in paginas:
-            ventana.ir(paginas[0])
+        if ventana.pagina.nombre not in paginas:
+            ventana.navegacion.ir(paginas[0])
         esperar(ventana) if vez % 3 else QApplication.processEvents()
         vistas.add(ventana.pagina.nombre)
-    assert vistas >= {pagina.nombre for pagina in paginas}
+    assert vistas >= set(paginas)

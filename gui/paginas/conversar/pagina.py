@@ -87,7 +87,6 @@ class Permiso(QFrame):
 
 class Conversar(Pagina):
     nombre = "conversar"
-    titulo = marcar("Conversar")
     ayuda = marcar(
         "El modelo lee lo que quiera de la carpeta, y eso viaja a su servidor. Para escribir o "
         "lanzar una orden te pide permiso. Cada turno queda grabado, y de sus fallos salen las "

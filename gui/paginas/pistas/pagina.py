@@ -35,7 +35,6 @@ _Datos = tuple[Consejos, list[Cambio], dict[str, str], str]
 
 class Pistas(Pagina):
     nombre = "pistas"
-    titulo = marcar("Pistas")
     ayuda = marcar(
         "Una pista se aprende sola cuando tres turnos salen igual del mismo error; fíjala para "
         "que no dependa de los datos. Los huecos son tu lista de trabajo. Una pista que casi "

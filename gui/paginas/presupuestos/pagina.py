@@ -38,7 +38,6 @@ if TYPE_CHECKING:
 
 class Presupuestos(Pagina):
     nombre = "presupuestos"
-    titulo = marcar("Presupuestos")
     ayuda = marcar(
         "Mueve un tope y mira qué habría pasado con los turnos ya grabados, sin llamar al modelo. "
         "Lo que importa es Estrangula: respuestas buenas que habrías perdido. Un tope que sube el "

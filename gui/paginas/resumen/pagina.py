@@ -33,7 +33,6 @@ _MODELOS_A_LA_VISTA = 16
 
 class Resumen(Pagina):
     nombre = "resumen"
-    titulo = marcar("Resumen")
     ayuda = marcar(
         "Cinco minutos a la semana bastan. Mira primero los agotados y cuánto cumple cada modelo; "
         "después, si ha crecido algún hueco; y si cambiaste algo, compáralo con antes. Qué hacer "

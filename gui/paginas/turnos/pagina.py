@@ -4,9 +4,10 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QMenu
 
 from gui import formato
+from gui.borrado import borrar
 from gui.paginas.pagina import Destino, Pagina
 from gui.paginas.turnos.lista import Lista
 from gui.paginas.turnos.panel import Panel
@@ -15,6 +16,7 @@ from gui.piezas.basicas import boton, columna, con_nombre, fila, partida, tarjet
 from gui.piezas.campos import con_opciones, ofrecer, poner
 from gui.sesion import Sesion
 from gui.tema import aspecto
+from jmax.core import borrado
 from jmax.core.calificaciones import calificar_turno
 from jmax.core.filtro import Filtro
 from jmax.idioma import _, marcar
@@ -26,7 +28,6 @@ _ESPERA_AL_TECLEAR_MS = 120
 
 class Turnos(Pagina):
     nombre = "turnos"
-    titulo = marcar("Turnos")
     ayuda = marcar(
         "✓ acabó con respuesta, ✗ no, y ⚠ lo cortó un presupuesto. Un paso que falla no "
         "estropea su turno. Si uno se quedó sin señales, el culpable suele ser el servidor de "
@@ -81,7 +82,12 @@ class Turnos(Pagina):
             "enlace",
             _("Lo deja a un lado, para elegir otro y verlos juntos."),
         )
-        self.panel = Panel(self.al_lado)
+        self.borrar = boton(_("Borrar"), lambda: None, "enlace")
+        menu = QMenu(self.borrar)
+        menu.addAction(_("Este turno…"), partial(self._borrar, chat=False))
+        menu.addAction(_("Todo su chat…"), partial(self._borrar, chat=True))
+        self.borrar.setMenu(menu)
+        self.panel = Panel(self.borrar, self.al_lado)
         self.soltar = boton(_("Cerrar"), partial(self._poner_al_lado, None), "enlace")
         self.fijo = Panel(self.soltar, navegable=False)
         self.lista.cambiada.connect(self._cargar_el_turno)
@@ -224,8 +230,20 @@ class Turnos(Pagina):
             self.sesion.leer(
                 "fijado",
                 lambda _a, con: detalle(con, filtro, fijado.fila.n),
-                lambda d: self.fijo.poner(d) if self.fijo.detalle else None,
+                self._llega_el_fijado,
             )
+
+    def _llega_el_fijado(self, visto: Detalle | None) -> None:
+        if visto is None:
+            self._poner_al_lado(None)
+        elif self.fijo.detalle:
+            self.fijo.poner(visto)
+
+    def _borrar(self, *, chat: bool) -> None:
+        if self.panel.detalle:
+            turno = self.panel.detalle.turno
+            que, id = (borrado.un_chat, turno.chat) if chat else (borrado.un_turno, turno.id)
+            borrar(self.sesion, self, lambda con: que(con, id, turno.origen))
 
     def _calificar(self, turno: FilaDeTurno | None, estrellas: int) -> None:
         if turno is not None:

@@ -116,7 +116,7 @@ class Panel(QFrame):
             self._pie.hide()
             return
         self._poner_el_puntaje(detalle)
-        if anterior is None or anterior.fila.n != detalle.fila.n:  # the rest never changes
+        if anterior is None or anterior.turno != detalle.turno:  # else it keeps its place
             self._poner_el_turno(detalle)
 
     def _poner_el_puntaje(self, detalle: Detalle) -> None:
