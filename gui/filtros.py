@@ -40,6 +40,9 @@ class Filtros(QWidget):
         self.periodo.activated.connect(self._otro_periodo)
         for caja in (self.modelo, self.origen):
             caja.activated.connect(self._avisar)
+            # As wide as given, but they yield to the dates in a small window with a wide font.
+            caja.setMinimumContentsLength(24)
+            caja.setMinimumWidth(128)
         self._ordenar()
 
     def _fecha(self, nombre: str) -> QDateEdit:

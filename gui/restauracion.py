@@ -43,7 +43,7 @@ class Restauracion(QDialog):
         )
         self.copias.cambiada.connect(lambda: self.elegir(None))
         self._archivo = Rotulo(estilo="nota", partido=True)
-        self.clave = QLineEdit(placeholderText="XXXXXXXX-" * 7 + "XXXXXXXX")
+        self.clave = QLineEdit(placeholderText="XXXXXXXX-XXXXXXXX-…")
         self._con_clave = campo(_("Clave de recuperación"), self.clave)
         self._con_clave.setVisible(sin_clave)
         self.mensaje = Banda(cerrable=False)

@@ -24,6 +24,7 @@ from jmax.core.lugar import Lugar
 from jmax.core.promocion import Fijas, Promotor
 from jmax.core.registro import cerrar_interrumpidos
 from jmax.errores import ErrorJmax
+from jmax.intercambio.otlp import buzon
 from jmax.tablero.secciones import Catalogo, catalogo
 
 if TYPE_CHECKING:
@@ -325,6 +326,7 @@ class Sesion(QObject):
 def _ponerse_al_dia(acceso: Acceso) -> int:
     """Each of these only reads when it has nothing to do. Returns how many turns were rescored."""
     cerrar_interrumpidos(acceso.base)
+    buzon.vencer(acceso.base)
     calificados = calificaciones.cruzar(acceso.base)
     acceso.promotor.sincronizar()
     return calificados

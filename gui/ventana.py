@@ -14,6 +14,7 @@ from gui.filtros import Filtros
 from gui.importacion import Importacion
 from gui.menu import Menu
 from gui.navegacion import Navegacion
+from gui.paginas.ajustes.receptor import Receptor
 from gui.paginas.conjunto import TITULOS
 from gui.paginas.pagina import Pagina
 from gui.paginas.portada import Portada
@@ -57,6 +58,7 @@ class Ventana(QMainWindow):
         self.filtros = Filtros()
         self.navegacion = ruta = Navegacion(sesion, self.filtros, self._pedir_el_informe)
         self.paginas = ruta.paginas
+        self.receptor = Receptor(sesion)
         self.importacion = Importacion(sesion)
         self.reparar = boton(_("Restaurar una copia…"), self._restaurar, "enlace")
         self.mensaje = Banda(self.reparar)
@@ -77,9 +79,11 @@ class Ventana(QMainWindow):
             "principal",
         )
         self.traer = boton(_("Restaurar una copia…"), self._restaurar, "enlace")
+        # Another program's encrypted database cannot be told from ours with its key lost.
+        self.no_es_mia = boton(_("Usar otra carpeta…"), self._elegir_otra_carpeta, "enlace")
         self.portada = Portada(
             *(self.otra_carpeta, self.restaurar, self.con_clave, self.ver_demo, self._importar),
-            *(self._preguntar, self._reintentar, self.traer),
+            *(self._preguntar, self._reintentar, self.traer, self.no_es_mia),
         )
         self.sello = Rotulo(_("Datos de ejemplo"), "sello")
         self.salir_de_la_demo = boton(_("Salir de la demo"), self.abrir, "enlace")
@@ -169,6 +173,7 @@ class Ventana(QMainWindow):
         pagina.atencion.connect(partial(self.carril.avisar, pagina.nombre))
         if pagina.nombre == "ajustes":
             self.paginas.ajustes.copias.restaurar_pedido.connect(self._restaurar)
+            self.paginas.ajustes.del_receptor.addWidget(self.receptor)
 
     def _otra_pagina(self) -> None:
         self._mostrar()
@@ -241,6 +246,7 @@ class Ventana(QMainWindow):
                 self.con_clave: isinstance(self.error, FalloDeClave),
                 self._reintentar: True,
                 self.traer: isinstance(self.error, FalloDeClave),
+                self.no_es_mia: isinstance(self.error, FalloDeClave) and not self.sesion.repo,
             }
             botones = [uno for uno, sirve in remedios.items() if sirve]
             self.portada.decir(_("No se pueden abrir los datos"), str(self.error), *botones)

@@ -20,7 +20,7 @@ class Portada(QFrame):
         centro = envolver(
             columna(logo, self.titulo, self.texto, fila(*botones, ELASTICO), hueco=MARGEN)
         )
-        centro.setFixedWidth(680)
+        centro.setFixedWidth(760)
         caja = columna(ELASTICO, ELASTICO, margen=MARGEN)
         caja.insertWidget(1, centro, alignment=Qt.AlignmentFlag.AlignHCenter)
         self.setLayout(caja)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, QSize, Qt
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 
 from gui.piezas.celdas import menuda
@@ -22,6 +22,10 @@ class Plano(pg.PlotWidget):  # type: ignore[misc]
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.setMouseEnabled(False, False)
         self.hideButtons()
+
+    def sizeHint(self) -> QSize:
+        """pyqtgraph's own would make a page scroll in a small window."""
+        return QSize(320, 160)
 
     def vestir(self, valores: Sequence[float], eje: Callable[[float], str]) -> None:
         """Take the theme's colours, and a vertical axis that spans these values."""

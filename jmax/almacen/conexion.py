@@ -8,6 +8,7 @@ from threading import Event
 import sqlcipher3
 
 ESPERA = 5.0  # seconds for which a writer waits for another
+_CACHE_AL_LEER, _CACHE_AL_ESCRIBIR = 4000, 12000  # KiB
 _INSTRUCCIONES = 20_000  # of SQLite's, between two looks at whether to stop
 
 
@@ -58,10 +59,11 @@ def conectar(ruta: Path, clave: str | None, modo: str) -> sqlcipher3.Connection:
         con.execute("PRAGMA cipher_log_level = NONE")
         if clave is not None:
             con.execute(f"PRAGMA key = \"x'{clave}'\"")
+        cache = _CACHE_AL_LEER if modo == "ro" else _CACHE_AL_ESCRIBIR
         # Temporary files would be written in clear.
         con.executescript(
             "PRAGMA temp_store = MEMORY; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;"
-            "PRAGMA cache_size = -12000; PRAGMA journal_size_limit = 16777216"
+            f"PRAGMA cache_size = -{cache}; PRAGMA journal_size_limit = 16777216"
         )
     except BaseException:
         con.close()

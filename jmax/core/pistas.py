@@ -1,8 +1,10 @@
 """Learned hints, gaps, and the choice of the hint for an error."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
 
 from jmax.almacen.base import Conexion
 from jmax.core import sumas
@@ -61,21 +63,17 @@ class Historial:
 
 def historiales(con: Conexion, filtro: Filtro, **iguales: str) -> list[Historial]:
     """The signatures in the filter, most cases first; `firma=` keeps only that one."""
-    por_firma = defaultdict(list)
-    for fila in sumas.sumar(
-        con, sumas.FIRMAS, filtro, sumas.FIRMAS.claves, periodos=None, **iguales
-    ):
-        por_firma[fila[0]].append(fila[1:])
-    todos = [_historial(nombre, filas) for nombre, filas in por_firma.items()]
+    filas = sumas.recorrer(con, sumas.FIRMAS, filtro, sumas.FIRMAS.claves, periodos=None, **iguales)
+    todos = [_historial(nombre, suyas) for nombre, suyas in groupby(filas, itemgetter(0))]
     return sorted(todos, key=lambda h: (-h.casos, -h.fallos, h.firma))
 
 
-def _historial(nombre: str, filas: list[tuple[str, str, int, int]]) -> Historial:
+def _historial(nombre: str, filas: Iterable[tuple[Any, ...]]) -> Historial:
     herramientas: dict[str, int] = {}
     salidas: dict[str, int] = {}
     propias: dict[str, int] = {}
     total = 0
-    for herramienta, salida, fallos, casos in filas:
+    for _firma, herramienta, salida, fallos, casos in filas:
         herramientas[herramienta] = herramientas.get(herramienta, 0) + fallos
         total += casos
         if salida:
@@ -89,7 +87,7 @@ def _historial(nombre: str, filas: list[tuple[str, str, int, int]]) -> Historial
 
 
 def _de_mas_a_menos(cuentas: dict[str, int]) -> tuple[tuple[str, int], ...]:
-    return tuple(cuentas.items() if len(cuentas) < 2 else Counter(cuentas).most_common())
+    return tuple(sorted(cuentas.items(), key=itemgetter(1), reverse=True))
 
 
 def huecos(todos: Iterable[Historial], fijas: Mapping[str, str]) -> list[Historial]:

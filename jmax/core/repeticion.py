@@ -16,7 +16,7 @@ from jmax.core.presupuestos import LOCAL, NUBE, Ajustador, Presupuesto
 Columna = NDArray[np.float64]
 _CORTES = (None, "pasos", "segundos", "silencio", "desatascos")
 _SIN_CORTE = -1
-_LOTE = 5000
+_LOTE = 1000
 _TOLERANCIA = 1e-6  # seconds
 
 

@@ -5,7 +5,7 @@ seconds and the score, which give intervals, are floats.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from jmax.almacen.base import Conexion
@@ -173,6 +173,12 @@ def _agrupadas(
 
 
 def sumar(
+    con: Conexion, tabla: Tabla, filtro: Filtro, por: Sequence[str], **mas: Any
+) -> list[tuple[Any, ...]]:
+    return list(recorrer(con, tabla, filtro, por, **mas))
+
+
+def recorrer(
     con: Conexion,
     tabla: Tabla,
     filtro: Filtro,
@@ -180,8 +186,8 @@ def sumar(
     *,
     periodos: Sequence[tuple[int, int]] | None = None,
     **iguales: str,
-) -> list[tuple[Any, ...]]:
-    """The columns `por`, then the table's figures summed over the filter.
+) -> Iterator[tuple[Any, ...]]:
+    """The columns `por`, in their order, then the table's figures summed over the filter.
 
     `iguales` keeps only the rows with those values in the table's own key columns.
     """
@@ -196,9 +202,9 @@ def sumar(
     tramo = f"SELECT * FROM {tabla.nombre} WHERE {cuando}{condicion}"
     con_grupos = "" if {"periodo", *tabla.claves}.issuperset(por) else "JOIN grupos USING (grupo)"
     columnas = ", ".join([*por, *(f"ifnull(sum({cifra}), 0)" for cifra in tabla.cifras)])
-    filas: list[tuple[Any, ...]] = con.execute(
+    filas: Iterator[tuple[Any, ...]] = con.execute(
         f"SELECT {columnas} FROM ({' UNION ALL '.join([tramo] * len(tramos))}) {con_grupos}"
-        + (f" GROUP BY {', '.join(por)}" if por else ""),
+        + (" GROUP BY {0} ORDER BY {0}".format(", ".join(por)) if por else ""),
         [valor for limites in tramos for valor in (*limites, *iguales.values(), *valores)],
-    ).fetchall()
+    )
     return filas

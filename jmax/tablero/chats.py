@@ -35,4 +35,4 @@ def del_chat(con: Conexion, chat: str) -> list[Detalle]:
         " ORDER BY n DESC LIMIT ?",
         (chat, ORIGEN_LOCAL, TURNOS_POR_CHAT),
     ).fetchall()
-    return [detalle(con, Filtro(), n) for (n,) in reversed(numeros)]
+    return [visto for (n,) in reversed(numeros) if (visto := detalle(con, Filtro(), n))]

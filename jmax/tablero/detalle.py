@@ -133,7 +133,5 @@ def evidencia(con: Conexion, filtro: Filtro, clave: str) -> Evidencia:
 
 def versiones(con: Conexion, filtro: Filtro, clave: str) -> list[Version]:
     siempre = replace(filtro, desde=None, hasta=None)
-    filas = sumas.sumar(
-        con, sumas.PISTAS, siempre, ("texto",), periodos=None, clave=guardable(clave)
-    )
+    filas = sumas.sumar(con, sumas.PISTAS, siempre, ("texto",), clave=guardable(clave))
     return sorted((Version(*fila[:3]) for fila in filas), key=lambda version: -version.dadas)

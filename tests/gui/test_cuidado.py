@@ -79,6 +79,7 @@ def test_a_lost_key_asks_for_the_recovery_key(ruta, abrir_ventana, monkeypatch):
     con_copia(ruta)
     monkeypatch.delenv("JMAX_DB_KEY")
     ventana = abrir_ventana()
+    assert ventana.no_es_mia.isVisible()
     clic(ventana.con_clave)
     aceptar(ventana, "7c" * 32)
     assert "no abre" in ventana.findChild(Restauracion).mensaje.texto

@@ -49,11 +49,14 @@ class Ajustes(Pagina):
         self.tema.activated.connect(lambda: sesion.elegir_tema(self.tema.currentData()))
         aspecto().eleccion.connect(self._marcar_el_tema)
         self.datos, self.copias = LoGuardado(sesion), Copias(sesion)
+        self.del_receptor = columna()  # the window's, which listens before this page is built
         apariencia = fila(campo(_("Idioma"), self.idioma), campo(_("Tema"), self.tema), ELASTICO)
         caja = columna(
             self.mensaje,
             Rotulo(_("Servidor y carpeta de trabajo"), "titulo"),
             c,
+            Rotulo(_("Otros agentes"), "titulo"),
+            self.del_receptor,
             Rotulo(_("Apariencia"), "titulo"),
             tarjeta(apariencia, margen=12),
             Rotulo(_("Datos"), "titulo"),
