@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import UTC, datetime
 from hashlib import blake2b
 from itertools import groupby
@@ -73,25 +72,17 @@ _conversacion = msgspec.json.Decoder(_Conversacion, strict=False)
 def leer(ruta: Path) -> Iterator[lineas.Leida]:
     """Each turn of the file, checked. A fault raises with its line and cause."""
     for linea, conversacion, peso in _conversaciones(ruta):
-        with _en(ruta, linea):
+        with documentos.leyendo(ruta, linea):
             turnos = _turnos(conversacion)
         for turno in turnos:
             yield lineas.Leida(lineas.linea_de(turno), peso // len(turnos))
-
-
-@contextmanager
-def _en(ruta: Path, linea: int) -> Iterator[None]:
-    try:
-        yield
-    except documentos.FALLOS as error:
-        raise documentos.en_la_linea(ruta, linea, documentos.causa(error)) from error
 
 
 def _conversaciones(ruta: Path) -> Iterator[tuple[int, _Conversacion, int]]:
     """Each with its line and its size. Loose messages that follow each other are one."""
 
     def suelto(documento: Documento) -> tuple[bool, int]:
-        with _en(ruta, documento.linea):
+        with documentos.leyendo(ruta, documento.linea):
             es_objeto = documento.texto.startswith(b"{")
             es_mensaje = es_objeto and documentos.decodificar(_forma, documento.texto).role
         return bool(es_mensaje), documento.lista
@@ -100,7 +91,7 @@ def _conversaciones(ruta: Path) -> Iterator[tuple[int, _Conversacion, int]]:
         sueltos: list[_Mensaje] = []
         primera = peso = 0
         for texto, linea, _lista in grupo:
-            with _en(ruta, linea):
+            with documentos.leyendo(ruta, linea):
                 if son_mensajes:
                     primera, peso = primera or linea, peso + len(texto)
                     if peso > documentos.MAX_DOCUMENTO:

@@ -145,6 +145,15 @@ def decodificar(decodificador: msgspec.json.Decoder[_T], texto: bytes) -> _T:
         return decodificador.decode(_ESCAPES.sub(lambda m: rb"\ufffd" if m[1] else m[0], texto))
 
 
+@contextmanager
+def leyendo(ruta: Path, numero: int) -> Iterator[None]:
+    """Inside it, a fault of the input is named with its place and cause."""
+    try:
+        yield
+    except FALLOS as error:
+        raise en_la_linea(ruta, numero, causa(error)) from error
+
+
 def en_la_linea(ruta: Path, numero: int, causa: str) -> ErrorJmax:
     return ErrorJmax(_("{ruta}, línea {n}: {causa}.", ruta=ruta, n=numero, causa=causa))
 

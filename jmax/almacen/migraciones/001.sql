@@ -141,7 +141,7 @@ CREATE TABLE tramos_en_espera (
     tramos BLOB NOT NULL  -- MessagePack
 );
 CREATE INDEX tramos_por_traza ON tramos_en_espera (traza, llegada, de_agente, con_raiz, cuantos);
--- The spans of a received turn, without their text, so that a late one can join them.
+-- The spans of a received turn, without their text, deflated, so that a late one can join them.
 CREATE TABLE tramos_recibidos (turno INTEGER PRIMARY KEY, tramos BLOB NOT NULL);
 CREATE TRIGGER turno_borrado AFTER DELETE ON traza_turnos BEGIN
     DELETE FROM tramos_recibidos WHERE turno = old.n;

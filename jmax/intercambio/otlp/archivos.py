@@ -10,7 +10,7 @@ from jmax.errores import ErrorJmax
 from jmax.idioma import _
 from jmax.intercambio import documentos, lineas
 from jmax.intercambio.documentos import Documento
-from jmax.intercambio.otlp import armado, textual
+from jmax.intercambio.otlp import armado, propias, textual
 from jmax.intercambio.otlp.tramo import MAX_TRAMOS, Excesivo, Ilegible, Tramo
 
 _T = TypeVar("_T")
@@ -50,7 +50,7 @@ class Archivos:
                         del abiertas[traza]
                         if armado.es_de_un_agente(tramos):
                             turnos += 1
-                            yield _leida(traza, tramos)
+                            yield _leida(traza, tramos, ruta, documento.linea)
         if not turnos:
             raise ErrorJmax(
                 _(
@@ -61,12 +61,14 @@ class Archivos:
             )
 
 
-def _leida(traza: str, tramos: list[Tramo]) -> lineas.Leida:
-    turno = armado.armar(traza, armado.distintos(tramos), "").turno
-    textos = [turno.pregunta, turno.respuesta]
-    for paso in turno.pasos:
+def _leida(traza: str, tramos: list[Tramo], ruta: Path, numero: int) -> lineas.Leida:
+    tramos = armado.distintos(tramos)
+    with documentos.leyendo(ruta, numero):
+        linea = propias.linea(tramos) or lineas.linea_de(armado.armar(traza, tramos, "").turno)
+    textos = [linea.pregunta, linea.respuesta]
+    for paso in linea.pasos or ():
         textos += (paso.argumentos, paso.resultado, paso.error)
-    return lineas.Leida(lineas.linea_de(turno), sum(map(len, filter(None, textos))))
+    return lineas.Leida(linea, sum(len(texto) for texto in textos if isinstance(texto, str)))
 
 
 def _trazas(ruta: Path, documento: Documento) -> dict[str, list[Tramo]]:

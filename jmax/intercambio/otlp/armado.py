@@ -82,11 +82,7 @@ def armar(traza: str, tramos: Sequence[Tramo], origen: str) -> Armada:
     con_pregunta = [t for t in de_fuera_adentro if t.pregunta is not None]
     con_respuesta = [t for t in de_fuera_adentro if t.respuesta is not None]
     pregunta = min(con_pregunta, key=attrgetter("pregunta_opaca"), default=None)
-    respuesta = min(
-        [t for t in con_respuesta if not (cumplio and t.fallo)],
-        key=lambda t: (t.respuesta_opaca, -t.fin),
-        default=None,
-    )
+    respuesta = min(con_respuesta, key=lambda t: (t.respuesta_opaca, -t.fin), default=None)
     chat = next((t for t in de_fuera_adentro if t.chat), None)
     servicio = next((t for t in de_fuera_adentro if t.servicio and t.clase is not _AJENO), None)
     turno = Turno(
@@ -98,7 +94,7 @@ def armar(traza: str, tramos: Sequence[Tramo], origen: str) -> Armada:
         pasos=pasos,
         cumplio=cumplio,
         donde=modelo.donde if modelo else None,
-        inicio=_momento(inicio),
+        inicio=momento(inicio),
         segundos=_segundos(inicio, fin),
         tokens=arbol.tokens,
         agotado=agotado,
@@ -107,7 +103,7 @@ def armar(traza: str, tramos: Sequence[Tramo], origen: str) -> Armada:
         respuesta=(respuesta and respuesta.respuesta) or None,
     )
     for tramo in tramos:
-        tramo.paso = None
+        tramo.paso = tramo.propios = None
         tramo.pregunta = "" if tramo is pregunta else None
         tramo.respuesta = "" if tramo is respuesta else None
         if tramo is not chat:
@@ -208,6 +204,6 @@ def _segundos(inicio: int, fin: int) -> float | None:
     return (fin - inicio) / _NANOS if 0 < inicio <= fin <= inicio + MAX_SEGUNDOS * _NANOS else None
 
 
-def _momento(nanos: int) -> datetime | None:
-    momento = de_micros(nanos // 1000)
-    return momento if momento and PRIMER_DIA < momento.date() < ULTIMO_DIA else None
+def momento(nanos: int) -> datetime | None:
+    fecha = de_micros(nanos // 1000)
+    return fecha if fecha and PRIMER_DIA < fecha.date() < ULTIMO_DIA else None

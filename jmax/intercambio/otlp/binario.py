@@ -1,8 +1,9 @@
 """OTLP in protobuf: an export's spans, and the answers to it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
+from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
 from google.protobuf.message import DecodeError
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import (
     ExportTracePartialSuccess,
@@ -121,8 +122,9 @@ def _tramo(span: Span) -> tuple[str, Tramo]:
     return traza, tramo
 
 
-def _atributos(pares: Iterable[KeyValue]) -> dict[str, Any]:
-    return {par.key: par.value.string_value or _valor(par.value) for par in pares}
+def _atributos(pares: RepeatedCompositeFieldContainer[KeyValue]) -> dict[str, Any]:
+    # A slice is one call; iterating the container is one for each element, and an exception.
+    return {par.key: par.value.string_value or _valor(par.value) for par in pares[:]}
 
 
 def _valor(valor: AnyValue) -> Any:

@@ -6,6 +6,7 @@ no text, from which the turn is made again if more of them come.
 
 import json
 import time
+import zlib
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ ORIGEN = "otlp"  # of a sender that has no service name
 ESPERA = 300.0  # seconds without a span, after which a trace with no root is shown as it is
 ESPERA_AJENA = 3600.0  # for which a trace with no agent in it may still turn out to have one
 _TRAZAS_POR_LOTE = 500
+_VENTANA = -10  # deflate with no header, and a window that is quick to set up
 _EN_LA_LISTA = "IN (SELECT value FROM json_each(?))"
 
 _empaquetar = msgspec.msgpack.Encoder().encode
@@ -118,6 +120,14 @@ def _en_espera(con: Conexion, id: str) -> list[Tramo]:
     return [tramo for (paquete,) in filas for tramo in _desempaquetar(paquete)]
 
 
+def _comprimir(esqueleto: list[Tramo]) -> bytes:
+    return zlib.compress(_empaquetar(esqueleto), 1, _VENTANA)
+
+
+def _expandir(paquete: bytes) -> list[Tramo]:
+    return _desempaquetar(zlib.decompress(paquete, _VENTANA))
+
+
 def _olvidar(con: Conexion, ids: Iterable[str]) -> None:
     con.executemany("DELETE FROM tramos_en_espera WHERE traza = ?", [(id,) for id in ids])
 
@@ -131,7 +141,7 @@ def _conocidas(con: Conexion, ids: Iterable[str]) -> dict[str, _Conocida]:
         )
     )
     guardados = traza.leer_varios(con, list(esqueletos)) if esqueletos else []
-    return {g.turno.id: _Conocida(g, _desempaquetar(esqueletos[g.n])) for g in guardados}
+    return {g.turno.id: _Conocida(g, _expandir(esqueletos[g.n])) for g in guardados}
 
 
 def _publicar(
@@ -164,7 +174,7 @@ def _publicar(
     con.executemany(
         "INSERT INTO tramos_recibidos VALUES (?, ?)",
         sorted(
-            (n, _empaquetar(armadas[id, origen].esqueleto))
+            (n, _comprimir(armadas[id, origen].esqueleto))
             for id, origen, n in con.execute(de_los_ids, lista)
             if (id, origen) in armadas
         ),

@@ -69,6 +69,12 @@ def describir(
     tramo.clase = clase = _clase(atributos)
     if chat := leer("gen_ai.conversation.id") or leer("session.id"):
         tramo.chat = _nombre(chat)
+    if "jmax.id" in atributos or "jmax.paso" in atributos:
+        tramo.propios = {"respuesta_id": leer("gen_ai.response.id")} | {
+            clave.removeprefix("jmax."): valor
+            for clave, valor in atributos.items()
+            if clave.startswith("jmax.")
+        }
     error = None
     if estado is not None or leer("error.type"):
         tramo.fallo = True
@@ -83,6 +89,7 @@ def describir(
         )
         if tramo.fallo:
             paso.error = error or paso.resultado or como_texto(leer("error.type"))
+            paso.firma = _nombre(leer("jmax.firma"))
         paso.preparar()
         return
     if clase is not Clase.AJENO:
@@ -91,7 +98,8 @@ def describir(
     if error := error or como_texto(leer("error.type") or None):
         if tope := _TOPES.search(error[:MAX_NOMBRE]):
             tramo.agotado = tope[0]
-        if clase is not Clase.AJENO and tramo.respuesta is None:
+        es_la_raiz = (tramo.remoto or not tramo.padre) and clase is not Clase.AJENO
+        if es_la_raiz and tramo.respuesta is None and not tramo.propios:
             tramo.respuesta = f"[error] {extracto(error)}"
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from enum import IntEnum
+from typing import Any
 
 from msgspec import Struct
 
@@ -22,7 +23,7 @@ class Clase(IntEnum):
     HERRAMIENTA = 4
 
 
-class Tramo(Struct, array_like=True, omit_defaults=True, gc=False):
+class Tramo(Struct, array_like=True, gc=False):
     """A span. It is stored by position, so a new field goes last."""
 
     id: bytes
@@ -44,6 +45,7 @@ class Tramo(Struct, array_like=True, omit_defaults=True, gc=False):
     pregunta_opaca: bool = False
     respuesta_opaca: bool = False
     paso: Paso | None = None
+    propios: dict[str, Any] | None = None  # the `jmax.*` attributes of our own export
 
 
 class Ilegible(Exception):
