@@ -19,7 +19,6 @@ class ClaveDeRecuperacion(QDialog):
         super().__init__(padre)
         self._sesion = sesion
         self.setWindowTitle(_("Clave de recuperación"))
-        self.finished.connect(self.deleteLater)
         self.clave = Rotulo()
         self.clave.setFont(letra_fija())
         self.clave.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -36,7 +35,15 @@ class ClaveDeRecuperacion(QDialog):
         )
         self.setLayout(caja)
         self.setMinimumWidth(680)
-        sesion.leer("clave", lambda a, _con: recuperacion.legible(a.base), self.clave.setText)
+
+    @classmethod
+    def mostrar(cls, sesion: Sesion, ventana: QWidget) -> None:
+        """There is only one, never deleted: an answer from the data may come after it closes."""
+        dialogo = ventana.findChild(cls) or cls(sesion, ventana)
+        dialogo.clave.clear()
+        dialogo.mensaje.decir(None)
+        sesion.leer("clave", lambda a, _con: recuperacion.legible(a.base), dialogo.clave.setText)
+        dialogo.open()
 
     def _pedir(self) -> None:
         pedir_destino(self, self.windowTitle(), _("clave-de-jmax"), "txt", self.guardar)
@@ -81,7 +88,7 @@ class Sugerencia(Banda):
 
     def _ver(self) -> None:
         self.hide()
-        ClaveDeRecuperacion(self._sesion, self.window()).open()
+        ClaveDeRecuperacion.mostrar(self._sesion, self.window())
 
 
 def _sugerir(acceso: Acceso) -> bool:

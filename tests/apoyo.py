@@ -1,6 +1,7 @@
 """Builders and constants that the tests share."""
 
 import json
+import os
 import runpy
 import subprocess
 import sys
@@ -20,6 +21,7 @@ from jmax.tablero.turnos import turnos
 
 RAIZ = Path(__file__).resolve().parents[1]
 CLAVE = "5a" * 32
+LARGO = bool(os.environ.get("JMAX_LARGO"))  # the long form of the fault tests
 REALES = RAIZ.parent / "shared" / "traces" / "real.jsonl.gz"
 con_trazas_reales = pytest.mark.skipif(
     not REALES.exists(), reason="the public benchmark traces are not beside the checkout"

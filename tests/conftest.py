@@ -13,12 +13,13 @@ from jmax.cli import main
 from jmax.core.registro import Registro
 from jmax.evaluacion.falso import Jugada
 from jmax.evaluacion.servidor import ServidorFalso
-from tests.apoyo import CLAVE, HARNESS
+from tests.apoyo import CLAVE, HARNESS, LARGO
 
 settings.register_profile(
     "jmax", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
-settings.load_profile("jmax")
+settings.register_profile("largo", settings.get_profile("jmax"), max_examples=5000)
+settings.load_profile("largo" if LARGO else "jmax")
 
 
 @pytest.fixture(autouse=True)

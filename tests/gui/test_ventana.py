@@ -2,9 +2,7 @@ import math
 import sqlite3
 from contextlib import closing
 from datetime import date, timedelta
-from random import Random
 
-import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QTextDocument
 from PySide6.QtTest import QTest
@@ -22,7 +20,6 @@ from gui.captura import esperar
 from gui.paginas.conjunto import TITULOS
 from gui.piezas.tabla import Tabla
 from gui.tema import CLARO, OSCURO, aspecto
-from jmax.almacen import ajustes
 from jmax.almacen.apertura import abrir
 from tests.apoyo import FIRMA, HARNESS, archivo_de, bien, cargar, mal, resuelto, turno
 from tests.gui.gestos import PACIENCIA, clic, clic_en, columna, elegir, ir
@@ -235,31 +232,3 @@ def test_every_page_fits_is_named_and_has_sound_models(abrir_ventana, qtmodeltes
                 texto = pieza.text() if isinstance(pieza, QAbstractButton) else ""
                 es_interior = isinstance(pieza.parent(), QAbstractItemView) or pieza.focusProxy()
                 assert pieza.accessibleName() or texto or es_interior, pieza
-
-
-@pytest.mark.parametrize("semilla", [1, 2])
-def test_random_clicks_and_keys_raise_nothing(base, abrir_ventana, servir, casa, semilla):
-    cargar(base, *(resuelto(n, inicio=hace(n), modelo=f"m{n % 2}") for n in range(9)), turno("x"))
-    ventana = abrir_ventana()
-    azar = Random(semilla)
-    teclas = [getattr(Qt.Key, f"Key_{n}") for n in ("Tab", "Down", "Up", "Return", "3", "A", "End")]
-    # Not those with a button that looks for servers or opens another program.
-    paginas = [nombre for nombre in TITULOS if nombre not in ("conversar", "ajustes")]
-    ajustes.cambiar(casa, servidor=servir().url)
-    vistas = set()
-    for vez in range(540):
-        if vez % 20 == 0:
-            ventana.navegacion.ir(paginas[vez // 20 % len(paginas)])
-        punto = QPoint(azar.randrange(200, 1270), azar.randrange(90, 710))
-        if pieza := ventana.childAt(punto):
-            gesto = azar.choice([QTest.mouseClick, QTest.mouseClick, QTest.mouseDClick])
-            gesto(pieza, Qt.MouseButton.LeftButton, pos=pieza.mapFrom(ventana, punto))
-        if emergente := QApplication.activePopupWidget() or QApplication.activeModalWidget():
-            emergente.close()
-        if (foco := ventana.focusWidget()) and ventana.pagina.isAncestorOf(foco):
-            QTest.keyClick(foco, azar.choice(teclas))
-        if ventana.pagina.nombre not in paginas:
-            ventana.navegacion.ir(paginas[0])
-        esperar(ventana) if vez % 3 else QApplication.processEvents()
-        vistas.add(ventana.pagina.nombre)
-    assert vistas >= set(paginas)

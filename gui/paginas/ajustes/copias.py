@@ -24,7 +24,7 @@ class Copias(QWidget):
         self.hacer = boton(_("Hacer una ahora"), self._hacer)
         self.restaurar = boton(_("Restaurar…"), self.restaurar_pedido.emit)
         self.clave = boton(
-            _("Clave de recuperación…"), lambda: ClaveDeRecuperacion(sesion, self.window()).open()
+            _("Clave de recuperación…"), lambda: ClaveDeRecuperacion.mostrar(sesion, self.window())
         )
         self._botones = (self.hacer, self.restaurar, self.clave)
         self.setLayout(
