@@ -1,43 +1,32 @@
-"""Importing from the window: choosing the files, the progress, and the result."""
+"""Importing from the window: files, a pilot's file or another JMAX's database, one at a time."""
 
 from pathlib import Path
-from threading import Event
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QProgressBar, QWidget
 
-from gui.piezas.banda import Banda
-from gui.piezas.basicas import boton, columna, con_nombre
+from gui.faena import Faena, Trabajo
 from gui.piezas.dialogos import pedir_archivos
 from gui.sesion import Sesion
-from jmax.almacen.apertura import abrir
-from jmax.core.lugar import Lugar
 from jmax.errores import ErrorJmax
 from jmax.idioma import _
-from jmax.intercambio.importar import Avance, Cancelada, Informe, importar
+from jmax.intercambio.ajena.archivo import es_una_base
+from jmax.intercambio.importar import Avance, Informe, importar
+from jmax.intercambio.piloto import es_piloto
+
+if TYPE_CHECKING:
+    from jmax.intercambio.ajena.traer import Recuerdo
 
 
-class Importacion(QWidget):
+class Importacion(Faena):
     hecha = Signal()  # with some turn new
-    _avance = Signal(object)
 
     def __init__(self, sesion: Sesion) -> None:
-        super().__init__()
-        self._sesion = sesion
+        super().__init__(sesion, _("Progreso de la importación"))
         self._cola: list[Path] = []  # dropped while an import was running
-        self.en_curso = False
-        self._parar = Event()
-        self.progreso = con_nombre(QProgressBar(textVisible=False), _("Progreso de la importación"))
-        self.progreso.setFixedWidth(200)
-        self.cancelar = boton(_("Cancelar"), self._cancelar, "enlace")
-        self.banda = Banda(self.progreso, self.cancelar)
-        self.banda.cierre.clicked.connect(self.hide)
-        self.setLayout(columna(self.banda))
-        self.hide()
-        self._avance.connect(self._avanzar)
 
     def elegir(self) -> None:
-        tipos = _("Turnos (*.jsonl *.gz *.ndjson *.json);;Todos los archivos (*)")
+        tipos = _("Turnos (*.jsonl *.gz *.ndjson *.json *.jmax);;Todos los archivos (*)")
         pedir_archivos(
             self.window(),
             _("Importar turnos"),
@@ -45,63 +34,74 @@ class Importacion(QWidget):
             lambda nombres: self.importar([*map(Path, nombres)]),
         )
 
+    def elegir_una_base(self) -> None:
+        """It opens on the one that was last imported, if there is one."""
+        from gui.dialogos.base_ajena import pedir_una_base
+        from jmax.intercambio.ajena.traer import recuerdos
+
+        def seguir(ultimas: "list[Recuerdo]") -> None:
+            if ultimas:
+                self._traer(Path(ultimas[0].ruta))
+            else:
+                pedir_una_base(self.window(), self._traer)
+
+        if not (self.en_curso or self.dialogo):
+            self._sesion.leer("bases ajenas", lambda acceso, _con: recuerdos(acceso.base), seguir)
+
     def importar(self, rutas: list[Path]) -> None:
+        """Plain files go first and together. Each of the others has its questions to ask."""
         self._cola += rutas
-        if self.en_curso or not self._cola or not self._sesion.lista:
+        if self.en_curso or self.dialogo or not self._cola or not self._sesion.lista:
             return
-        rutas, self._cola = self._cola, []
-        self._estado(en_curso=True)
-        self._avanzar(Avance(0, None))
-        self._parar = Event()
+        if llanas := [r for r in self._cola if not (es_piloto(r) or es_una_base(r))]:
+            self._cola = [ruta for ruta in self._cola if ruta not in llanas]
+            self._empezar(lambda base, al_avanzar, _parar: importar(base, llanas, None, al_avanzar))
+        elif es_piloto(ruta := self._cola.pop(0)):
+            from gui.dialogos.piloto import Piloto
 
-        def trabajo(lugar: Lugar, parar: Event) -> Informe:
-            def al_avanzar(avance: Avance) -> None:
-                if parar.is_set():
-                    raise Cancelada
-                self._avance.emit(avance)
-
-            with abrir(lugar.base, clave=lugar.clave) as base:
-                return importar(base, rutas, None, al_avanzar)
-
-        self._sesion.aparte(trabajo, self._acabar, self._fallar, self._parar)
+            dialogo = Piloto(self.window(), self._sesion, ruta)
+            dialogo.pedido.connect(self._empezar)
+            self._preguntar(dialogo)
+            dialogo.finished.connect(self._seguir)
+        else:
+            self._traer(ruta)
 
     def olvidar(self) -> None:
-        self._cola, self.en_curso = [], False
-        self.hide()
+        self._cola = []
+        super().olvidar()
+
+    def _traer(self, ruta: Path) -> None:
+        from gui.dialogos.base_ajena import BaseAjena
+
+        dialogo = BaseAjena(self.window(), self._sesion, ruta)
+        dialogo.pedido.connect(self._empezar)
+        self._preguntar(dialogo)
+        dialogo.finished.connect(self._seguir)
+
+    def _seguir(self) -> None:
+        self.importar([])
+
+    def _empezar(self, trabajo: Trabajo[Informe]) -> None:
+        self._lanzar(trabajo, Avance(0, None), self._acabar)
 
     def _cancelar(self) -> None:
         self._cola = []
-        self._parar.set()
-
-    def _estado(self, *, en_curso: bool) -> None:
-        self.en_curso = en_curso
-        self.progreso.setVisible(en_curso)
-        self.cancelar.setVisible(en_curso)
-        self.banda.cierre.setVisible(not en_curso)
-        self.show()
-
-    def _avanzar(self, avance: Avance) -> None:
-        if self.en_curso:
-            self.progreso.setRange(0, avance.total or 0)
-            self.progreso.setValue(avance.hechos)
-            self.banda.decir(str(avance))
+        super()._cancelar()
 
     def _acabar(self, informe: Informe) -> None:
-        self._estado(en_curso=False)
         texto = str(informe)
         if self._sesion.demo and informe.nuevos:
             texto += " " + _("Están en la demo, y se irán con ella.")
         self.banda.decir(texto, "aviso" if informe.cancelada or informe.distintos else "bien")
         if informe.nuevos:
             self.hecha.emit()
-        self.importar([])
+        self._seguir()
 
     def _fallar(self, error: ErrorJmax) -> None:
-        self._estado(en_curso=False)
         texto = str(error)
         if self._cola:  # starting them would wipe this message
             texto += " " + _(
                 "Tampoco se ha importado: {nombres}.", nombres=", ".join(r.name for r in self._cola)
             )
             self._cola = []
-        self.banda.decir(texto, "mal")
+        super()._fallar(ErrorJmax(texto))

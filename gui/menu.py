@@ -27,10 +27,14 @@ class Menu(QMenuBar):
         buscar: Accion,
         explicar: Accion,
         atajos: Accion,
+        exportar: Accion = lambda: None,
+        base_ajena: Accion = lambda: None,
     ) -> None:
         super().__init__()
         archivo, ver, ayuda = (self.addMenu(t) for t in (_("&Archivo"), _("&Ver"), _("A&yuda")))
         self.importar = _con_atajo(archivo.addAction(_("Importar turnos…"), importar), "Ctrl+O")
+        self.base_ajena = archivo.addAction(_("Traer turnos de otro JMAX…"), base_ajena)
+        self.exportar = _con_atajo(archivo.addAction(_("Exportar turnos…"), exportar), "Ctrl+E")
         self.informe = _con_atajo(archivo.addAction(_("Informe semanal…"), informe), "Ctrl+P")
         archivo.addAction(_("Ver la demo"), demo)
         archivo.addSeparator()

@@ -12,7 +12,11 @@ from jmax.idioma import _, marcar
 
 ORDENES = {
     "traza": marcar("Muestra el tablero. Solo lee."),
-    "importar": marcar("Guarda los turnos de archivos JSON Lines."),
+    "importar": marcar("Guarda los turnos de unos archivos, o los de un piloto."),
+    "traer": marcar("Guarda los turnos de la base de otro JMAX, sin tocarla."),
+    "recibir": marcar("Recibe las trazas de otros agentes, por OpenTelemetry."),
+    "exportar": marcar("Escribe los turnos en JSON Lines, CSV u OTLP, o cifrados para un piloto."),
+    "enviar": marcar("Manda una exportación OTLP al servidor de un equipo."),
     "calificar": marcar("Pone estrellas a una respuesta."),
     "pistas": marcar("Lista, fija o quita las pistas de harness.py, o deshace un cambio."),
     "topes": marcar("Prueba, fija o deshace los topes de un modelo."),
@@ -20,6 +24,11 @@ ORDENES = {
     "calificaciones": marcar("Muestra qué calificar primero, y las estrellas de cada modelo."),
     "preguntar": marcar("Hace una pregunta a un modelo, que puede usar herramientas."),
     "clave": marcar("Guarda la clave de la API de un servidor en el almacén de credenciales."),
+    "origenes": marcar("Lista los orígenes, y elige de cuáles aprende el harness."),
+    "borrar": marcar("Borra un turno, un chat, un origen, o el texto antiguo."),
+    "copias": marcar("Lista, hace o restaura copias de seguridad."),
+    "recuperacion": marcar("Muestra, guarda o usa la clave de recuperación."),
+    "diagnostico": marcar("Comprueba cada parte, y escribe lo que hace falta para pedir ayuda."),
 }
 
 
