@@ -51,6 +51,9 @@ class _Mensaje(Struct, gc=False):
     is_error: bool | None = None
     status: Any = None
 
+    def __post_init__(self) -> None:
+        self.role = self.role.strip().lower()
+
 
 class _Conversacion(Struct, gc=False):
     messages: list[_Mensaje]

@@ -14,7 +14,7 @@ _CABEZA = 2**20  # bytes
 _SENAS = re.compile(
     rb'"(?:(?P<otlp>resource_?(?i:spans|metrics|logs)|batches)|(?P<chat>messages|role))"\s*:'
 )
-_DE_UN_TURNO = re.compile(rb'"(?:cumplio|modelo)"\s*:')
+_DE_UN_TURNO = re.compile(rb'"cumplio"\s*:')
 
 
 def lectores(

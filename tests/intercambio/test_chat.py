@@ -80,6 +80,7 @@ FORMAS = {
     ),
     "gzip": gzip.compress(LIMPIO.encode()),
     "array": f"[{LIMPIO}]",
+    "capitals": LIMPIO.replace('"user"', '"User "'),
     "bare": json.dumps(MENSAJES),
     "array of bare": json.dumps([MENSAJES]),
     "a message a line": "\r\n".join(map(json.dumps, MENSAJES)),

@@ -29,6 +29,7 @@ class _Arbol(NamedTuple):
     cimas: list[Tramo]  # those whose parent is not here
     exteriores: list[Tramo]  # the agent's spans that are inside no other of them
     llamadas: list[Tramo]  # to the model, less those made from inside a tool
+    agentes: list[Tramo]  # likewise
     tokens: int | None
 
 
@@ -66,18 +67,9 @@ def armar(traza: str, tramos: Sequence[Tramo], origen: str) -> Armada:
     raices = [tramo for tramo in arbol.cimas if not tramo.padre] or arbol.cimas or tramos
     inicio = min([tramo.inicio for tramo in raices if tramo.inicio], default=0)
     fin = max([tramo.fin for tramo in raices])
-    ultimo = _ultimo([t for t in arbol.exteriores if t.clase is not _HERRAMIENTA] or raices)
     # An agent's own span has the whole of its run, even if what called it never reports.
     entera = ha_terminado(tramos) or all(t.clase is _AGENTE for t in arbol.exteriores)
-    raiz = _ultimo(raices)
-    fallo = raiz.fallo or ultimo.fallo
-    agotado = (raiz.agotado or ultimo.agotado) if fallo else None
-    pasos = _pasos(tramos, arbol.llamadas, inicio)
-    if arbol.llamadas and _ultimo(arbol.llamadas).agotado == POR_TOKENS:
-        agotado = agotado or POR_TOKENS
-    cumplio = entera and not fallo and not agotado
     modelo = _modelo(arbol.llamadas, tramos)
-
     de_fuera_adentro = sorted(tramos, key=lambda t: (t.inicio, -t.fin))
     con_pregunta = [t for t in de_fuera_adentro if t.pregunta is not None]
     con_respuesta = [t for t in de_fuera_adentro if t.respuesta is not None]
@@ -85,14 +77,18 @@ def armar(traza: str, tramos: Sequence[Tramo], origen: str) -> Armada:
     respuesta = min(con_respuesta, key=lambda t: (t.respuesta_opaca, -t.fin), default=None)
     chat = next((t for t in de_fuera_adentro if t.chat), None)
     servicio = next((t for t in de_fuera_adentro if t.servicio and t.clase is not _AJENO), None)
+    fallidos = _fallidos(arbol, raices, respuesta)
+    agotado = next((tramo.agotado for tramo in fallidos if tramo.agotado), None)
+    if arbol.llamadas and _ultimo(arbol.llamadas).agotado == POR_TOKENS:
+        agotado = agotado or POR_TOKENS
     turno = Turno(
         id=traza,
         origen=(servicio and servicio.servicio) or origen,
         modelo=(modelo and modelo.modelo) or SIN_MODELO,
         chat=(chat and chat.chat) or traza,
         respuesta_id=traza,
-        pasos=pasos,
-        cumplio=cumplio,
+        pasos=_pasos(tramos, arbol.llamadas, inicio),
+        cumplio=entera and not fallidos and not agotado,
         donde=modelo.donde if modelo else None,
         inicio=momento(inicio),
         segundos=_segundos(inicio, fin),
@@ -133,7 +129,7 @@ def _recorrer(tramos: Sequence[Tramo]) -> _Arbol:
     for tramo in tramos:
         hijos[tramo.padre].append(tramo)
     cimas = [tramo for tramo in tramos if tramo.padre not in ids]
-    exteriores, llamadas = [], []
+    exteriores, llamadas, agentes = [], [], []
     bajada: list[tuple[Tramo, bytes]] = []
     for cima in (*cimas, *tramos):
         if not ids:
@@ -155,11 +151,14 @@ def _recorrer(tramos: Sequence[Tramo]) -> _Arbol:
                     exteriores.append(tramo)
                 if tramo.clase is _MODELO and not en_herramienta:
                     llamadas.append(tramo)
+                elif tramo.clase is _AGENTE and not en_herramienta:
+                    agentes.append(tramo)
                 dentro, envuelto = True, tramo.paso.herramienta if tramo.paso else None
             if suyos := hijos.get(tramo.id):
                 en_herramienta = en_herramienta or tramo.clase is _HERRAMIENTA
                 pila += [(hijo, tramo.id, dentro, en_herramienta, envuelto) for hijo in suyos]
-    return _Arbol(cimas, exteriores, sorted(llamadas, key=_en_el_tiempo), _tokens(bajada))
+    llamadas.sort(key=_en_el_tiempo)
+    return _Arbol(cimas, exteriores, llamadas, agentes, _tokens(bajada))
 
 
 def _tokens(bajada: Sequence[tuple[Tramo, bytes]]) -> int | None:
@@ -169,6 +168,21 @@ def _tokens(bajada: Sequence[tuple[Tramo, bytes]]) -> int | None:
         if tramo.tokens is not None or tramo.id in debajo:
             debajo[padre] = debajo.get(padre, 0) + max(tramo.tokens or 0, debajo.get(tramo.id, 0))
     return min(debajo[b""], MAX_TOKENS) if debajo else None
+
+
+def _fallidos(arbol: _Arbol, raices: Sequence[Tramo], respuesta: Tramo | None) -> list[Tramo]:
+    """The errors that the trace ended with. One that the agent went on from is not among them."""
+    finales = [
+        _ultimo(raices),
+        _ultimo([t for t in arbol.exteriores if t.clase is not _HERRAMIENTA] or raices),
+    ]
+    # Some frameworks close their outer spans as good around an agent that failed.
+    if caidos := [tramo for tramo in arbol.agentes if tramo.fallo]:
+        caido = _ultimo(caidos)
+        siguio = any(tramo.inicio >= caido.fin for tramo in (*arbol.llamadas, *arbol.agentes))
+        if not siguio and not (respuesta and respuesta.fin > caido.fin):
+            finales.append(caido)
+    return [tramo for tramo in finales if tramo.fallo]
 
 
 def _ultimo(tramos: Sequence[Tramo]) -> Tramo:

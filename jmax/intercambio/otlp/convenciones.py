@@ -49,7 +49,9 @@ _APLANADO = re.compile(
     r"|contents\.\d+\.message_content\.text$)"
 )
 # What frameworks raise when their own budget runs out.
-_TOPES = re.compile(r"UsageLimitExceeded|MaxTurnsExceeded|GraphRecursionError|AgentMaxStepsError")
+_TOPES = re.compile(
+    r"UsageLimitExceeded|MaxTurnsExceeded|Max turns exceeded|GraphRecursionError|AgentMaxStepsError"
+)
 
 
 def servicio(recurso: Atributos) -> str | None:
@@ -104,12 +106,11 @@ def describir(
 
 
 def _clase(atributos: Atributos) -> Clase:
-    tipo, operacion = (
-        atributos.get("openinference.span.kind"),
-        atributos.get("gen_ai.operation.name"),
-    )
+    tipo = atributos.get("openinference.span.kind")
+    operacion = atributos.get("gen_ai.operation.name")
     if tipo or operacion:
-        return _CLASES.get(str(tipo).lower()) or _CLASES.get(str(operacion), Clase.AJENO)
+        clase = _CLASES.get(str(tipo).strip().lower())
+        return clase or _CLASES.get(str(operacion).strip().lower(), Clase.AJENO)
     # Instrumentations older than `gen_ai.operation.name`.
     if "gen_ai.tool.name" in atributos:
         return Clase.HERRAMIENTA
@@ -172,6 +173,8 @@ def _conversacion(tramo: Tramo, atributos: Atributos) -> None:
         tramo.pregunta, tramo.pregunta_opaca = _sacar(valor, _DE_LA_PREGUNTA, mensajes.pregunta)
     if not salida and (valor := leer("output.value") or leer("gen_ai.completion")):
         tramo.respuesta, tramo.respuesta_opaca = _sacar(valor, _DE_LA_RESPUESTA, mensajes.respuesta)
+        if tramo.respuesta_opaca and tramo.clase is Clase.MODELO:  # the provider's raw reply
+            tramo.respuesta = None
 
 
 def _aplanados(atributos: Atributos) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
@@ -197,6 +200,8 @@ def _sacar(
     dentro = estructura(valor)
     if isinstance(dentro, str):
         return dentro, False
+    if isinstance(dentro, list) and dentro and isinstance(dentro[-1], dict):
+        dentro = dentro[-1] if "output" in dentro[-1] else dentro  # replies of the Responses API
     if isinstance(dentro, dict):
         dentro = next(filter(None, map(dentro.get, ("messages", *claves))), None)
     if texto := dentro if isinstance(dentro, str) else de_mensajes(dentro):

@@ -41,7 +41,7 @@ FORMAS = {
     "older names": LIMPIO.replace("scopeSpans", "instrumentationLibrarySpans"),
     "tempo": LIMPIO.replace("resourceSpans", "batches"),
     "wrapped": f'{{"result": {LIMPIO}}}',
-    "capitals": LIMPIO.replace("fbff", "FBFF"),
+    "capitals": LIMPIO.replace("fbff", "FBFF").replace('"chat"', '"Chat "'),
     "numbers": LIMPIO.replace('"1793611800000000000"', "1793611800000000000"),
     "nulls": LIMPIO.replace('""', "null").replace("{}", "null"),
     "zero parent": LIMPIO.replace('""', f'"{0:016x}"'),

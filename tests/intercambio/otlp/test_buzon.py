@@ -166,6 +166,27 @@ def test_how_the_agent_ended_decides_the_turn(base, spans, cumplio, agotado, res
     assert (turno.cumplio, turno.agotado, turno.respuesta) == (cumplio, agotado, respuesta)
 
 
+@pytest.mark.parametrize(
+    ("despues", "cumplio"),
+    [
+        ([], False),
+        ([span(4, 1, 5, 6, modelo())], True),
+        ([span(4, 1, 0, 8, oi("CHAIN", salida="Ya"))], True),
+    ],
+)
+def test_an_inner_agent_that_failed_fails_the_turn_unless_it_went_on(base, despues, cumplio):
+    respuesta = json.dumps([{"output": [{"type": "function_call"}]}])
+    turno = el_turno(
+        base,
+        span(1, 0, 0, 9, oi("AGENT")),
+        span(2, 1, 1, 4, oi("AGENT"), "Max turns exceeded: {'max_turns': 10}"),
+        span(3, 2, 2, 3, oi("LLM", salida=respuesta)),
+        *despues,
+    )
+    assert (turno.cumplio, turno.agotado) == (cumplio, None if cumplio else "Max turns exceeded")
+    assert turno.respuesta in (None, "Ya")
+
+
 def test_unknown_times_stay_unknown(base):
     turno = el_turno(
         base, span(1, 0, 0, 1, agente(), startTimeUnixNano=0), span(2, 1, 5, 1, herramienta("a"))
