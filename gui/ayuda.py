@@ -9,6 +9,7 @@ ATAJOS = {
     "Ctrl+1 … Ctrl+9": marcar("Ir a una página"),
     "Ctrl+F": marcar("Buscar turnos"),
     "Ctrl+O": marcar("Importar turnos"),
+    "Ctrl+E": marcar("Exportar turnos"),
     "Ctrl+P": marcar("Guardar el informe semanal"),
     "1 … 5, 0": marcar("Calificar el turno elegido, o quitarle la nota"),
     "Ctrl+Z": marcar("Deshacer la última nota, en Calificar"),

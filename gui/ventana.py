@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from gui.ayuda import Ayuda
 from gui.carril import Carril
+from gui.exportacion import Exportacion
 from gui.filtros import Filtros
 from gui.importacion import Importacion
 from gui.menu import Menu
@@ -60,6 +61,7 @@ class Ventana(QMainWindow):
         self.paginas = ruta.paginas
         self.receptor = Receptor(sesion)
         self.importacion = Importacion(sesion)
+        self.exportacion = Exportacion(sesion, lambda: self.filtros.filtro)
         self.reparar = boton(_("Restaurar una copia…"), self._restaurar, "enlace")
         self.mensaje = Banda(self.reparar)
         self.sugerencia = Sugerencia(sesion) if recordar else Banda()
@@ -101,6 +103,8 @@ class Ventana(QMainWindow):
             ruta.ir_con_el_teclado,
             sesion.elegir_tema,
             importar=self.importacion.elegir,
+            base_ajena=self.importacion.elegir_una_base,
+            exportar=self.exportacion.elegir,
             informe=self._pedir_el_informe,
             demo=partial(self.abrir, demo=True),
             salir=self.close,
@@ -137,6 +141,7 @@ class Ventana(QMainWindow):
             self.sugerencia,
             self.mensaje,
             self.importacion,
+            self.exportacion,
             self._pila,
             hueco=MARGEN,
             crece=self._pila,
@@ -156,6 +161,7 @@ class Ventana(QMainWindow):
         self.mensaje.decir(None)
         self.reparar.hide()
         self.importacion.olvidar()
+        self.exportacion.olvidar()
         self.sesion.abrir(demo=demo)
         for pagina in self.paginas.creadas.values():
             pagina.olvidar()
@@ -229,6 +235,8 @@ class Ventana(QMainWindow):
         self._titulo.poner(_(TITULOS[self.navegacion.actual]))
         self.filtros.setVisible(hay_turnos and self.pagina.con_filtro)
         self.menu.importar.setEnabled(self._con_datos)
+        self.menu.base_ajena.setEnabled(self._con_datos)
+        self.menu.exportar.setEnabled(hay_turnos)
         self.menu.informe.setEnabled(hay_turnos)
         if self.explicacion.texto:
             self.explicacion.decir(_(self.pagina.ayuda))

@@ -79,14 +79,18 @@ class Filas(QAbstractTableModel, Generic[T]):
         if sentido != Qt.Orientation.Horizontal or not 0 <= n < len(self.columnas):
             return None
         columna = self.columnas[n]
-        flecha = (" ↓" if self.orden[1] else " ↑") if self.orden and self.orden[0] == n else ""
-        valores: dict[int, object] = {
-            _Papel.DisplayRole: columna.titulo + flecha,
-            _Papel.ToolTipRole: formato.ayuda(columna.ayuda),
-            _Papel.AccessibleTextRole: columna.titulo or columna.ayuda,
-            _Papel.TextAlignmentRole: _alineacion(columna),
-        }
-        return valores.get(papel)
+        match papel:
+            case _Papel.DisplayRole if self.orden and self.orden[0] == n:
+                return columna.titulo + (" ↓" if self.orden[1] else " ↑")
+            case _Papel.DisplayRole:
+                return columna.titulo
+            case _Papel.ToolTipRole:
+                return formato.ayuda(columna.ayuda)
+            case _Papel.AccessibleTextRole:
+                return columna.titulo or columna.ayuda
+            case _Papel.TextAlignmentRole:
+                return _alineacion(columna)
+        return None
 
 
 def _alineacion(columna: Columna[Any]) -> Qt.AlignmentFlag:

@@ -13,7 +13,10 @@ from jmax.almacen import clave, fallos, secretos
 from jmax.almacen.apertura import abrir
 from jmax.almacen.rutas import casa, ruta_de_la_base
 
-_JUNTO_A_LA_BASE = ("{}.db", "{}.db-wal", "{}.db-shm", "{}.db-wal.anterior", "copias/{}-*.db")
+_JUNTO_A_LA_BASE = (
+    *("{}.db", "{}.db-wal", "{}.db-shm", "{}.db-wal.anterior", "{}.nueva", "{}.vivos/*.lock"),
+    *("copias/{}-*.db", "copias/{}-*.db-wal", "copias/{}*.parcial", "copias/{}.lock"),
+)
 _EN_CASA = (
     *("ajustes.json", "registro/panel.log*"),
     *("anterior/*/harness*.py", "anterior/*/presupuestos*.py", "anterior/*/aviso*.txt"),

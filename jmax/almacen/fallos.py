@@ -40,7 +40,8 @@ class BaseAjena(ErrorBase):
         super().__init__(
             _(
                 "{ruta} es una base de datos de otro programa y no se ha tocado. Muévela o elige "
-                "otra carpeta con JMAX_HOME. Tablas y columnas que contiene:{tablas}",
+                "otra carpeta con JMAX_HOME; si es de otro JMAX, «jmax traer» copia después sus "
+                "turnos. Tablas y columnas que contiene:{tablas}",
                 ruta=ruta,
                 tablas=lista or " " + _("ninguna"),
             )
