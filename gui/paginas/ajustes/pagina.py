@@ -1,6 +1,5 @@
 """The Ajustes page: the server, the folder, the language, the theme and the data."""
 
-
 from gui.paginas.ajustes.copias import Copias
 from gui.paginas.ajustes.datos import LoGuardado
 from gui.paginas.conversar.conexion import Conexion

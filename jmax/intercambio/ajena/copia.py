@@ -157,6 +157,8 @@ class Copia:
                     continue
                 turno, orden = fila.pop("turno"), fila.pop("orden", None)
                 ok = _SI_NO.get(fila.get("ok") or "")
+                if fila.get("error") == "0":  # a flag, or an exit code
+                    fila["error"] = None
                 # Ours is made from the error, so that it matches those of the other sources.
                 firma = None if fila.get("error") else _nombre(fila.get("firma"))
                 fila |= {
@@ -277,7 +279,12 @@ class Copia:
                 "respuesta en las dos tablas."
             ),
         }
-        return tuple(frase for causa, frase in frases.items() if n[causa])
+        dichas = [frase for causa, frase in frases.items() if n[causa]]
+        if "pasos" not in self._columnas:
+            dichas.append(_("Sin tabla de pasos, cada turno cuenta con 0 pasos."))
+        elif not self._columnas["pasos"].keys() & {"ok", "error", "firma"}:
+            dichas.append(_("Sin columna de error, todos los pasos cuentan como buenos."))
+        return tuple(dichas)
 
 
 @contextmanager

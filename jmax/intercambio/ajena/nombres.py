@@ -30,7 +30,8 @@ PALABRAS = {
         "segundos": _DURACION,
         "agotado": "motivo+agotado motivo+corte agotado corte exhausted cutoff",
         "tokens": "tokens",
-        "pregunta": "pregunta question prompt consulta peticion query input objetivo",
+        "pregunta": "pregunta question prompt consulta peticion query input objetivo"
+        " pregunta+usuario mensaje+usuario user+message user+prompt user+input",
         "respuesta": "respuesta answer response reply output",
         "estrellas": _ESTRELLAS,
     },
@@ -48,7 +49,7 @@ PALABRAS = {
         "resultado": "resultado result salida output",
         "pista": "pista hint consejo",
         "peldano": "peldano rung desatasco",
-        "orden": f"orden paso n indice idx seq step posicion position order numero {_INICIO} id",
+        "orden": "orden paso n indice idx index seq step posicion position order numero",
     },
     "calificaciones": {
         "tabla": "calificaciones calificacion valoraciones ratings feedback",
@@ -57,7 +58,7 @@ PALABRAS = {
         "respuesta_id": _RESPUESTA,
         "estrellas": f"{_ESTRELLAS} puntuacion score valor value",
         "comentario": "comentario comment nota note",
-        "orden": f"actualizado updated {_INICIO} id",
+        "orden": f"actualizado updated {_INICIO}",
     },
 }
 _UNIDADES = {
@@ -70,7 +71,7 @@ _UNIDADES = {
 # Words that add nothing to what a column is: `started_at`, `id_del_chat`, `args_json`.
 _VACIAS = (
     "id at en de del el la es is fue was total json texto text txt nombre name utc iso epoch unix"
-    " ref fk key clave uuid uid num nro max dada dado usado usada final usuario user por hora on"
+    " ref fk key clave uuid uid num nro max dada dado usado usada final por hora on"
     " fecha ts time tiempo"
 )
 _DE_RELLENO = set(" ".join([_VACIAS, *_UNIDADES.values()]).split())
@@ -90,7 +91,7 @@ def palabras(nombre: str) -> set[str]:
 
 def candidatos(parte: str, campo: str, nombres: list[str]) -> list[str]:
     """Those that may be the field, the likeliest first. One that says anything more is not."""
-    propias = {"turnos": {"turno", "turn"}, "pasos": {"paso", "step"}}.get(parte, set())
+    propias = {"turnos": {"turno", "turn"}, "pasos": {"paso", "step", "tool"}}.get(parte, set())
     relleno = _DE_RELLENO | propias
     de = {nombre: palabras(nombre) for nombre in nombres}
     hallados = []

@@ -6,6 +6,8 @@ from jmax.intercambio.ajena.mapeo import CAMPOS, TABLA, Mapeo
 from jmax.intercambio.ajena.nombres import PALABRAS, candidatos
 
 _MUESTRA = 20
+# A number called `respuesta` is the answer's id, and one called `error` is a flag.
+_SI_ES_UN_NUMERO = {"respuesta_id": ("turnos", "respuesta"), "ok": ("pasos", "error")}
 
 
 def proponer(ajena: Ajena) -> Mapeo:
@@ -32,10 +34,11 @@ def de_una_tabla(parte: str, tabla: str, tablas: Tablas) -> dict[str, str]:
         posibles = candidatos(parte, campo, libres)
         if CAMPOS[parte][campo].clase == "texto":
             posibles = [c for c in posibles if not _es_numero(tipos[c])]
-        elif campo == "respuesta_id":  # a number called `respuesta` is not the answer's text
-            posibles += [
-                c for c in candidatos("turnos", "respuesta", libres) if _es_numero(tipos[c])
-            ]
+        elif (parte, campo) == ("pasos", "orden"):
+            posibles = [c for c in posibles if _es_numero(tipos[c]) or not tipos[c]]
+        elif campo in _SI_ES_UN_NUMERO:
+            otros = candidatos(*_SI_ES_UN_NUMERO[campo], libres)
+            posibles += [c for c in otros if _es_numero(tipos[c])]
         if posibles:
             elegidas[campo] = posibles[0]
             libres.remove(posibles[0])

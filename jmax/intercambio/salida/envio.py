@@ -139,7 +139,7 @@ def _pedir(cliente: httpx.Client, url: str, cuerpo: bytes) -> None:
     if parcial.rejected_spans:
         raise ErrorJmax(
             _(
-                "{url} ha rechazado {n} tramos ({texto}).",
+                "{url} ha rechazado {n} spans ({texto}).",
                 url=url,
                 n=parcial.rejected_spans,
                 texto=extracto(parcial.error_message, 200),

@@ -22,7 +22,8 @@ _MARCA_DECIMAL_DE_WINDOWS = 0x0E
 
 _FORMULA = re.compile(r"[\t\r]|[\s\ufeff]*[-=+@－＝＋＠]")
 # An Excel that expects the other separator ignores the quotes, and starts cells inside a text.
-_FORMULA_DENTRO = re.compile(r'(?<=[,;\r\n])(?="{0,9}(?:=|[-+@][^\r\n(|]{0,256}[(|]))')
+# Such a cell runs on into the next texts, so only a plain line that ends here is left: a list item.
+_FORMULA_DENTRO = re.compile(r'(?<=[,;\r\n])(?="*+(?:=|[-+@](?![^\r\n(|]{0,256}[\r\n])))')
 # An id that Excel would turn into another number, or into a date.
 _PARECE_NUMERO = re.compile(r"0\d+|\d{12,}|\d+[eE][-+]?\d+|\d+(?:[-/:.,]\d+){1,2}")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
@@ -80,5 +81,6 @@ def _como_texto(texto: str) -> str:
     texto = _CONTROL.sub(" ", texto)
     if len(texto) > MAX_CELDA // 2:
         texto = extracto(texto, MAX_CELDA if max(texto) <= "\uffff" else MAX_CELDA // 2)
-    texto = _FORMULA_DENTRO.sub("'", texto)[: MAX_CELDA + 700]
+    if len(texto := _FORMULA_DENTRO.sub("'", texto)) > MAX_CELDA + 500:
+        texto = _FORMULA_DENTRO.sub("'", texto[: MAX_CELDA + 500])
     return f"'{texto}" if _FORMULA.match(texto) or _PARECE_NUMERO.fullmatch(texto) else texto
