@@ -12,6 +12,7 @@ from jmax.almacen.apertura import abrir
 from jmax.almacen.rutas import casa, ruta_de_la_base
 from jmax.cli import argumentos
 from jmax.cli.consola import avisar, decir
+from jmax.core.guardia import Guardia, sin_copia
 from jmax.idioma import _
 from jmax.intercambio.otlp import acceso
 
@@ -44,7 +45,8 @@ def ejecutar(args: argparse.Namespace) -> None:
     sin_repetir = lru_cache(maxsize=1)(avisar)  # a sender with a wrong token keeps trying
     with abrir(ruta_de_la_base(repo=args.repo)) as base:
         servidor = Servidor(base, acceso.token(), puerto, sin_repetir)
-        with suppress(KeyboardInterrupt), servidor:
+        guardia = Guardia(base, lambda causa: avisar(sin_copia(causa)))
+        with suppress(KeyboardInterrupt), guardia, servidor:
             signal.signal(signal.SIGTERM, signal.default_int_handler)
             if args.token_nuevo:  # only now, so that a busy port leaves the old one
                 servidor.token = acceso.token(nuevo=True)

@@ -4,6 +4,7 @@ import re
 import socket
 import subprocess
 import sys
+import time
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
@@ -17,7 +18,7 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import (
     ExportTraceServiceResponse,
 )
 
-from jmax.almacen import secretos
+from jmax.almacen import copias, secretos
 from jmax.almacen.apertura import abrir
 from jmax.errores import ErrorJmax
 from jmax.intercambio.otlp import acceso, binario, buzon, textual
@@ -214,13 +215,28 @@ def test_the_token_is_kept_until_a_new_one_is_asked_for():
     assert primero != acceso.token(nuevo=True) == acceso.token()
 
 
+RECIBIR = (
+    "import pathlib, sys; from jmax.almacen import secretos; from jmax.cli import main;"
+    "secretos.carpeta_privada = lambda: pathlib.Path(sys.argv[1]);"
+    "main(['recibir', '--puerto', '0'])"
+)
+
+
+def test_the_command_makes_the_daily_backup(base, tmp_path):
+    buzon.guardar(base, textual.leer(cuerpo(recuperada())).trazas)
+    orden = [sys.executable, "-c", RECIBIR, tmp_path / "privado"]
+    with subprocess.Popen(orden, stdout=subprocess.DEVNULL, cwd=RAIZ) as proceso:
+        try:
+            limite = time.monotonic() + 60
+            while not copias.listar(base.ruta) and time.monotonic() < limite:
+                time.sleep(0.05)
+        finally:
+            proceso.kill()
+    assert [copia.motivo for copia in copias.listar(base.ruta)] == ["diaria"]
+
+
 def test_the_command_loses_nothing_acknowledged_when_it_is_killed(base, tmp_path):
-    programa = (
-        "import pathlib, sys; from jmax.almacen import secretos; from jmax.cli import main;"
-        "secretos.carpeta_privada = lambda: pathlib.Path(sys.argv[1]);"
-        "main(['recibir', '--puerto', '0'])"
-    )
-    orden = [sys.executable, "-c", programa, tmp_path / "privado"]
+    orden = [sys.executable, "-c", RECIBIR, tmp_path / "privado"]
     spans = [uno for n in range(1, 41) for uno in recuperada(n)]
     for parte in (spans[:123], spans[123:]):  # a trace is cut in two
         with subprocess.Popen(orden, stdout=subprocess.PIPE, encoding="utf-8", cwd=RAIZ) as proceso:
