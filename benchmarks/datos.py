@@ -33,7 +33,7 @@ FORMAS = {
 }
 
 
-class _Zipf:
+class Zipf:
     """Draws from a list, the first entries most often, as words and faults come."""
 
     def __init__(self, azar: Random, valores: Sequence[str]) -> None:
@@ -44,20 +44,20 @@ class _Zipf:
         return " ".join(self._azar.choices(self._valores, cum_weights=self._pesos, k=cuantos))
 
 
-def _palabra(azar: Random) -> str:
+def palabra(azar: Random) -> str:
     silabas = azar.randint(1, 4)
     return "".join(azar.choice("bcdfglmnprstv") + azar.choice("aeiouáé") for _ in range(silabas))
 
 
 def _inventados(forma: Forma, cuantos: int) -> Iterator[dict[str, Any]]:
     azar = Random(1)
-    texto = _Zipf(azar, [_palabra(azar) for _ in range(20_000)])
-    modelo = _Zipf(azar, [f"modelo-{i}" for i in range(forma.modelos)])
-    nombres = [f"{_palabra(azar)}_{_palabra(azar)}" for _ in range(forma.herramientas)]
-    herramienta = _Zipf(azar, nombres)
+    texto = Zipf(azar, [palabra(azar) for _ in range(20_000)])
+    modelo = Zipf(azar, [f"modelo-{i}" for i in range(forma.modelos)])
+    nombres = [f"{palabra(azar)}_{palabra(azar)}" for _ in range(forma.herramientas)]
+    herramienta = Zipf(azar, nombres)
     # Each tool has faults of its own.
     propios = forma.errores // forma.herramientas
-    errores = {n: _Zipf(azar, [f"Error: {texto(5)}" for _ in range(propios)]) for n in nombres}
+    errores = {n: Zipf(azar, [f"Error: {texto(5)}" for _ in range(propios)]) for n in nombres}
 
     def paso() -> dict[str, Any]:
         nombre = herramienta()

@@ -17,12 +17,14 @@ from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 from http.client import HTTPConnection
+from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import msgspec
 
-from benchmarks import datos
+from benchmarks import datos, ventana
 from jmax.agente import Opciones, run_turn
 from jmax.almacen.apertura import abrir
 from jmax.almacen.base import Base
@@ -53,7 +55,7 @@ _LIKE = (
     f" ORDER BY orden DESC LIMIT {PAGINA}"
 )
 # The child reads its own peak: the one that `wait4` gives starts from its parent's.
-_MEDIDO = """
+MEDIDO = """
 import atexit, os, runpy, sys
 if os.path.exists("/proc/self/status"):
     atexit.register(lambda: print(open("/proc/self/status").read()))
@@ -70,7 +72,7 @@ def _ms(trabajo: Callable[[], object]) -> float:
 def _proceso(*argumentos: object) -> tuple[float, str]:
     """The seconds that a whole process takes, and its peak memory where the system tells it."""
     comienzo = time.perf_counter()
-    orden = [sys.executable, "-c", _MEDIDO, *map(str, argumentos)]
+    orden = [sys.executable, "-c", MEDIDO, *map(str, argumentos)]
     salida = subprocess.run(orden, capture_output=True, check=True).stdout
     pico = re.search(rb"VmHWM:\s+(\d+)", salida)
     return time.perf_counter() - comienzo, f"{int(pico[1]) / 1024:.0f} MB" if pico else ""
@@ -183,6 +185,11 @@ def _harness(base: Base, carpeta: Path) -> None:
     print(f"{'a step of run_turn':34}{con:8.2f} ms   bare HTTP {sin:.2f} ms, {con / sin:.1f}x")
 
 
+def _ventana(**entorno: str) -> dict[str, Any]:
+    """Of three runs, the one with the median start."""
+    return sorted((ventana.medir(entorno) for _vez in range(3)), key=itemgetter("arranque"))[1]
+
+
 def main() -> None:
     analizador = argparse.ArgumentParser(description=__doc__)
     analizador.add_argument("--turnos", type=int, default=100_000)
@@ -207,10 +214,12 @@ def main() -> None:
         for titulo, orden in (
             ("jmax traza", ("jmax", "traza")),
             ("jmax traza --presupuestos", ("jmax", "traza", "--presupuestos")),
-            ("window, every page and exit", ("gui", "--captura", carpeta)),
         ):
             segundos, memoria = sorted(_proceso(*orden) for _vez in range(3))[1]
             print(f"{titulo:34}{segundos:8.2f} s    {memoria}")
+        vacia = _ventana(JMAX_HOME=str(carpeta / "vacia"))
+        print(f"{'window, on an empty database':34}{vacia['arranque']:8.2f} s")
+        ventana.informar(_ventana())
 
 
 if __name__ == "__main__":

@@ -14,7 +14,8 @@ from jmax.idioma import _
 
 SISTEMA = (
     "Eres JMAX, un asistente que trabaja con herramientas en una carpeta del usuario. Las rutas "
-    "son relativas a ella, y la consola es {consola}. Usa las herramientas en vez de suponer. "
+    'son relativas a ella, como "notas.txt" o ".", y la consola es {consola}. '
+    "Usa las herramientas en vez de suponer. "
     "Cuando tengas lo que se pide, responde con brevedad, en el idioma del usuario."
 )
 _BYTES_POR_TOKEN = 3.0  # until the server's own count says otherwise

@@ -17,6 +17,7 @@ _ESQUEMA_FINAL = {"properties": {"text": {"type": "string"}}, "required": ["text
 _ETIQUETA = "<tool_call>"
 # Without it, a small model copies its last call instead of answering.
 _Y_AHORA = f'Si ya tienes lo que se pide, responde con la herramienta "{FINAL}".'
+_Y_SI_FALLA = "Escribe ahora otra llamada que lo corrija."  # or it answers with the error
 _NO_VALE = "(respuesta no válida)"
 
 Mensaje = dict[str, Any]
@@ -174,7 +175,8 @@ class Gramatica:
         mensajes = []
         for hecha in ronda.hechas:
             llamada = {"tool": hecha.llamada.nombre, "args": hecha.llamada.argumentos or {}}
-            resultado = f"Resultado de {hecha.llamada.nombre}:\n{hecha.texto}\n\n{_Y_AHORA}"
+            sigue = _Y_AHORA if hecha.ok else _Y_SI_FALLA
+            resultado = f"Resultado de {hecha.llamada.nombre}:\n{hecha.texto}\n\n{sigue}"
             mensajes += [_de("assistant", _json(llamada)), _de("user", resultado)]
         return mensajes
 

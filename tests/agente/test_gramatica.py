@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from jmax.agente.conversacion import Conversacion
 from jmax.agente.herramientas import DE_SERIE, herramienta
 from jmax.agente.rutas import Gramatica
+from tests.apoyo import llama
 
 
 class Punto(msgspec.Struct):
@@ -85,3 +86,10 @@ def test_it_admits_any_text_in_a_call(ruta, contenido):
 )
 def test_it_admits_what_the_schema_does(nombre, argumentos, vale):
     assert admite(nombre, argumentos) == vale
+
+
+def test_after_a_failure_the_model_is_asked_for_a_call_and_not_for_the_answer(servir, preguntar):
+    servidor = servir(llama("fs_read", path="no.txt"), llama("fs_list", path="."))
+    preguntar(servidor, ruta="grammar")
+    tras_fallar, tras_acertar = (p.mensajes[-1]["content"] for p in servidor.peticiones[-2:])
+    assert ('"final"' in tras_fallar, '"final"' in tras_acertar) == (False, True)

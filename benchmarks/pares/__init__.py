@@ -1,0 +1,1 @@
+"""This product beside MLflow and Phoenix, on the same traces in one run."""
