@@ -14,8 +14,8 @@ from installer import taller
 # a test under Wine would never miss it: this list is what does.
 _DE_WINDOWS = re.compile(
     r"""(api-ms-win-.* | advapi32 | authz | bcrypt | comdlg32 | crypt32 | d3d9 | d3d11 | d3d12
-    | dnsapi | dwmapi | dwrite | dxgi | gdi32 | icuuc | imm32 | iphlpapi | kernel32 | mpr | ncrypt
-    | netapi32 | ntdll | ole32 | oleaut32 | propsys | rpcrt4 | secur32 | setupapi | shell32
+    | dnsapi | dwmapi | dwrite | dxgi | gdi32 | icuuc | imm32 | iphlpapi | kernel32 | mpr | msvcrt
+    | ncrypt | netapi32 | ntdll | ole32 | oleaut32 | propsys | rpcrt4 | secur32 | setupapi | shell32
     | shlwapi | ucrtbase | uiautomationcore | user32 | userenv | uxtheme | version | winhttp
     | winmm | ws2_32 | wtsapi32)\.dll""",
     re.VERBOSE,

@@ -19,7 +19,8 @@ from jmax.intercambio.documentos import Documento
 from jmax.intercambio.mensajes import SIN_MODELO, como_texto, estructura, palabras
 
 _Id = Annotated[str, Meta(max_length=MAX_NOMBRE - 20)]  # room for the turn's number
-_SegundosUnix = Annotated[float, Meta(ge=10**8, le=10**10)]
+_DESDE_MILISEGUNDOS = 10**10  # as JavaScript counts them; in seconds it is the year 2286
+_TiempoUnix = Annotated[float, Meta(ge=10**8, le=10**13)]
 _ROLES = ("system", "developer", "user", "assistant", "tool", "function")
 # The format has no flag for a failure, so programs say it at the start of the result.
 _DICE_ERROR = re.compile(
@@ -59,7 +60,7 @@ class _Conversacion(Struct, gc=False):
     messages: list[_Mensaje]
     id: _Id | int | None = None
     model: Annotated[str, Meta(max_length=MAX_NOMBRE)] | None = None
-    created: _SegundosUnix | None = None
+    created: _TiempoUnix | None = None
 
 
 class _Forma(Struct, gc=False):
@@ -122,8 +123,9 @@ def _turnos(conversacion: _Conversacion) -> list[Turno]:
         turno = _turno(mensajes, (conversacion.model or "").strip() or SIN_MODELO)
         if turno.pregunta is None and not turno.pasos and mensajes[0].role != "user":
             continue  # a greeting
-        if conversacion.created:
-            turno.inicio = datetime.fromtimestamp(conversacion.created, UTC)
+        if creada := conversacion.created:
+            segundos = creada / 1000 if creada >= _DESDE_MILISEGUNDOS else creada
+            turno.inicio = datetime.fromtimestamp(segundos, UTC)
         resumen.update(lineas.huella(turno))
         turno.id = f"{dado}/{len(turnos) + 1}" if dado else resumen.hexdigest()
         turno.chat = dado or (turnos[0] if turnos else turno).id

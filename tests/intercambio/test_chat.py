@@ -54,8 +54,9 @@ def leidos(archivo, *mensajes):
     return [linea for linea, _peso in chat.leer(archivo_de(archivo, [{"messages": mensajes}]))]
 
 
-def test_each_question_is_a_turn_and_each_call_a_step(base, archivo):
-    conversacion = {"id": 7, "model": "gpt", "created": 1793611800, "messages": MENSAJES}
+@pytest.mark.parametrize("creada", [1793611800, 1793611800000])
+def test_each_question_is_a_turn_and_each_call_a_step(base, archivo, creada):
+    conversacion = {"id": 7, "model": "gpt", "created": creada, "messages": MENSAJES}
     importar(base, [archivo_de(archivo, [conversacion])])
     uno, dos = guardados(base)
     assert (uno.pregunta, uno.respuesta, uno.cumplio) == ("Lee a.txt", "Dice años.", True)
@@ -147,7 +148,7 @@ def test_a_result_says_whether_the_call_failed(archivo, resultado, ok):
         ({"messages": [dice("user", "x"), pide("a"), resulta(5, "x")]}, "«c5») sin su llamada"),
         ({"messages": [pide("")]}, "function.name"),
         ({"messages": [dice("assistant", [{"type": "tool_use"}])]}, "Anthropic"),
-        ({"messages": [], "created": 1793611800000}, "«created»"),
+        ({"messages": [], "created": 1793611800000000}, "«created»"),
     ],
 )
 def test_a_bad_conversation_is_named_and_nothing_is_stored(base, archivo, conversacion, causa):
