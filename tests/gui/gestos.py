@@ -39,7 +39,7 @@ def ir(ventana, nombre):
 def elegir(caja, dato):
     caja.setCurrentIndex(caja.findData(dato))
     caja.activated.emit(caja.currentIndex())
-    esperar(caja.window())
+    esperar(caja.window().parentWidget() or caja.window())
 
 
 def confirmar(ventana):
