@@ -61,6 +61,8 @@ CREATE VIRTUAL TABLE busqueda USING fts5(
     conversacion, pasos, errores, marcas,
     content = '', contentless_delete = 1, tokenize = 'unicode61 remove_diacritics 2'
 );
+-- Fewer and wider merges, and leaves that fit in a page beside its seal.
+INSERT INTO busqueda (busqueda, rank) VALUES ('automerge', 16), ('crisismerge', 32), ('pgsz', 3900);
 
 CREATE TABLE calificaciones (
     chat_id TEXT NOT NULL,
