@@ -5,11 +5,8 @@ python -m benchmarks.velocidad [--turnos 100000] [--forma tipica|ancha|larga|TUR
 
 import argparse
 import os
-import re
 import shutil
 import statistics
-import subprocess
-import sys
 import time
 from collections.abc import Callable
 from contextlib import closing
@@ -25,6 +22,7 @@ from typing import Any
 import msgspec
 
 from benchmarks import datos, ventana
+from benchmarks.proceso import proceso
 from jmax.agente import Opciones, run_turn
 from jmax.almacen.apertura import abrir
 from jmax.almacen.base import Base
@@ -54,28 +52,12 @@ _LIKE = (
     " WHERE turno = t.n AND (argumentos LIKE ?1 OR error LIKE ?1))"
     f" ORDER BY orden DESC LIMIT {PAGINA}"
 )
-# The child reads its own peak: the one that `wait4` gives starts from its parent's.
-MEDIDO = """
-import atexit, os, runpy, sys
-if os.path.exists("/proc/self/status"):
-    atexit.register(lambda: print(open("/proc/self/status").read()))
-runpy.run_module(sys.argv.pop(1), run_name="__main__")
-"""
 
 
 def _ms(trabajo: Callable[[], object]) -> float:
     comienzo = time.perf_counter()
     trabajo()
     return 1000 * (time.perf_counter() - comienzo)
-
-
-def _proceso(*argumentos: object) -> tuple[float, str]:
-    """The seconds that a whole process takes, and its peak memory where the system tells it."""
-    comienzo = time.perf_counter()
-    orden = [sys.executable, "-c", MEDIDO, *map(str, argumentos)]
-    salida = subprocess.run(orden, capture_output=True, check=True).stdout
-    pico = re.search(rb"VmHWM:\s+(\d+)", salida)
-    return time.perf_counter() - comienzo, f"{int(pico[1]) / 1024:.0f} MB" if pico else ""
 
 
 def _consulta(titulo: str, consulta: Callable[[Base], object], sin_indice: float = 0) -> None:
@@ -203,7 +185,7 @@ def main() -> None:
         for cuantos in (args.turnos // 10, args.turnos):  # the two peaks show if memory is flat
             os.environ["JMAX_HOME"] = str(carpeta / str(cuantos))
             datos.escribir(carpeta / "turnos.jsonl", args.forma, cuantos)
-            segundos, memoria = _proceso("jmax", "importar", carpeta / "turnos.jsonl")
+            segundos, memoria = proceso("jmax", "importar", carpeta / "turnos.jsonl")
             print(f"{f'jmax importar, {cuantos} turns':34}{cuantos / segundos:8.0f} /s   {memoria}")
         with abrir() as base:
             print(f"{'disk for a turn':34}{base.ruta.stat().st_size / args.turnos:8.0f} B")
@@ -215,7 +197,7 @@ def main() -> None:
             ("jmax traza", ("jmax", "traza")),
             ("jmax traza --presupuestos", ("jmax", "traza", "--presupuestos")),
         ):
-            segundos, memoria = sorted(_proceso(*orden) for _vez in range(3))[1]
+            segundos, memoria = sorted(proceso(*orden) for _vez in range(3))[1]
             print(f"{titulo:34}{segundos:8.2f} s    {memoria}")
         vacia = _ventana(JMAX_HOME=str(carpeta / "vacia"))
         print(f"{'window, on an empty database':34}{vacia['arranque']:8.2f} s")
