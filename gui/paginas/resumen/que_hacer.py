@@ -54,7 +54,7 @@ class QueHacer(QFrame):
                 "",
                 _("Siguiente paso"),
                 lambda h: Celda(f"{_(_ACCIONES[h.tipo])} ›", tono="acento"),
-                160,
+                184,
                 True,
             ),
             Columna("", _("Apartar un hallazgo"), self._celda_de_apartar, 88, True),
