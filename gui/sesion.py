@@ -78,6 +78,7 @@ class Sesion(QObject):
         self._epoca = 0  # results of an earlier opening are dropped
         self._version: int | None = None
         self._al_dia = True
+        self._escrito = False  # by this window, since the last look
         self._cerrada = False
         self._largos: dict[Future[None], Event] = {}
         self._hecho.connect(self._entregar, Qt.ConnectionType.QueuedConnection)
@@ -179,7 +180,7 @@ class Sesion(QObject):
 
         def hecho(resultado: _T) -> None:
             al_acabar(resultado)
-            self.sondear()
+            self._ha_escrito()
 
         self._lanzar(
             self._escritor,
@@ -216,17 +217,22 @@ class Sesion(QObject):
 
         def hecho(resultado: _T) -> None:
             al_acabar(resultado)
-            self.sondear()
+            self._ha_escrito()
 
         self._largos = {futuro: p for futuro, p in self._largos.items() if not futuro.done()}
         self._largos[self._lanzar(self._otros, lambda: trabajo(lugar, parar), hecho, al_fallar)] = (
             parar
         )
 
+    def _ha_escrito(self) -> None:
+        """Look as soon as the reads under way end, as they may have begun before the write."""
+        self._escrito = True
+
     def sondear(self) -> None:
         """See whether anything changed. It waits for the pages, so that they cannot starve."""
         if self._vigentes:
             return
+        self._escrito = False
         version, fijas = self._version, self.fijas
 
         def mirar(acceso: Acceso, _con: Conexion) -> tuple[int, Fijas, Catalogo] | None:
@@ -248,7 +254,7 @@ class Sesion(QObject):
             self._lanzar(
                 self._escritor,
                 lambda: _ponerse_al_dia(self._escribiendo),
-                lambda calificados: self.sondear() if calificados else None,
+                lambda calificados: self._ha_escrito() if calificados else None,
                 self._sin_ponerse_al_dia,
             )
 
@@ -319,6 +325,8 @@ class Sesion(QObject):
         try:
             if epoca == self._epoca:
                 destino(valor)
+                if self._escrito:
+                    self.sondear()
         finally:
             self.pendientes -= 1
 

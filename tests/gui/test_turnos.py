@@ -1,9 +1,11 @@
 from datetime import datetime, timedelta
+from threading import Event
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 
 from gui.captura import esperar
+from jmax.core.calificaciones import calificar_turno
 from jmax.tablero.turnos import PAGINA
 from tests.apoyo import CLAVE, bien, cargar, desde_fuera, mal, python, turno
 from tests.gui.gestos import PACIENCIA, clic, clic_en, columna, elegir, ir, tecla
@@ -21,6 +23,17 @@ def test_a_click_on_the_stars_changes_the_turns_and_the_models_score(base, abrir
     clic_en(pagina.lista, 1, 5, parte=0.15)
     assert columna(pagina.lista, "Puntaje") == ["137,0", "60,0"]
     assert columna(ir(ventana, "resumen").cerebros, "Puntaje") == ["98,5"]
+
+
+def test_a_rating_made_during_a_slow_read_shows_when_that_read_ends(base, abrir_ventana):
+    cargar(base, turno(1))
+    ventana = abrir_ventana()
+    lista, sesion, suelta = ir(ventana, "turnos").lista, ventana.sesion, Event()
+    sesion.findChild(QTimer).stop()
+    sesion.leer("lenta", lambda _acceso, _con: suelta.wait(60), lambda _nada: None)
+    sesion.escribir(lambda a: calificar_turno(a.base, "1", "importado", 1), lambda _: suelta.set())
+    esperar(ventana)
+    assert columna(lista, "Puntaje") == ["60,0"]
 
 
 def test_the_keyboard_rates_and_unrates(base, abrir_ventana):
