@@ -1,9 +1,10 @@
 """`--captura`: a picture of each page, once it has loaded."""
 
+import time
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QSize
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QApplication
 
 from gui.paginas.conjunto import TITULOS
@@ -17,7 +18,10 @@ TAMANO = QSize(1360, 860)  # the same on any screen
 def esperar(ventana: Ventana) -> None:
     """Run the event loop until no job is pending and the layout has settled."""
     while ventana.sesion.pendientes:
-        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        # Not WaitForMoreEvents: Windows delivers the last result and then waits for the next poll,
+        # which is a job too.
+        time.sleep(0.001)
+        QApplication.processEvents()
     for _vuelta in range(4):  # a change of size climbs one layout a pass
         QApplication.processEvents()
 
