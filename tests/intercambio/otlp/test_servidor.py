@@ -4,7 +4,6 @@ import re
 import socket
 import subprocess
 import sys
-import time
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
@@ -25,7 +24,7 @@ from jmax.intercambio.otlp import acceso, binario, buzon, textual
 from jmax.intercambio.otlp import cuerpo as cuerpos
 from jmax.intercambio.otlp.servidor import Servidor
 from jmax.intercambio.otlp.tramo import MAX_TRAMOS, Ilegible
-from tests.apoyo import RAIZ
+from tests.apoyo import RAIZ, hasta_que
 from tests.trazas import (
     JSON,
     PROTOBUF,
@@ -227,9 +226,7 @@ def test_the_command_makes_the_daily_backup(base, tmp_path):
     orden = [sys.executable, "-c", RECIBIR, tmp_path / "privado"]
     with subprocess.Popen(orden, stdout=subprocess.DEVNULL, cwd=RAIZ) as proceso:
         try:
-            limite = time.monotonic() + 60
-            while not copias.listar(base.ruta) and time.monotonic() < limite:
-                time.sleep(0.05)
+            hasta_que(lambda: copias.listar(base.ruta))
         finally:
             proceso.kill()
     assert [copia.motivo for copia in copias.listar(base.ruta)] == ["diaria"]
